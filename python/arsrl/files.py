@@ -1,0 +1,51 @@
+"""Output files that are written whole or not at all."""
+
+import errno
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def binary_output(path: StrPath) -> Iterator[BinaryIO]:
+    """Open a temporary file that replaces `path` once the block ends without an error.
+
+    Enter the block before long work, so that a path that cannot be written fails at once.
+    """
+    target = Path(path)
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "Is a folder; name a file", str(path))
+    if target.exists() and not target.is_file():  # A device or a pipe cannot be replaced.
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    temporary = target.with_name(f".arsrl-{os.urandom(6).hex()}.tmp")
+    try:
+        stream = temporary.open("xb")
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    try:
+        with stream:
+            yield stream
+        if target.exists():
+            temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def text_output(path: StrPath | None) -> Iterator[TextIO]:
+    """Like `binary_output`, for UTF-8 text. `None` and `-` mean standard output."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        return
+    with binary_output(path) as stream, io.TextIOWrapper(stream, "utf-8", newline="\n") as text:
+        yield text

@@ -1,0 +1,129 @@
+"""The data that every stage reads and writes: sentences, their trees and their propositions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Span = tuple[int, int]
+"""Tokens (or characters) from `start` up to, but excluding, `end`, counted from 0."""
+
+Language = Literal["ar", "en"]
+
+MAX_TOKENS = 2_000
+MAX_DEPTH = 200
+
+
+class Morphology(NamedTuple):
+    """The ten features of Diab, Moschitti and Pighin (2008), Table 2. `None` is "not given".
+
+    Arabic values are in Buckwalter, whichever script the corpus uses, so they compare equal.
+    """
+
+    definiteness: str | None = None  # DEF, INDEF
+    number: str | None = None  # S, D, P
+    gender: str | None = None  # MASC, FEM
+    case: str | None = None  # NOM, ACC, GEN, ACCGEN
+    mood: str | None = None  # I, S, J, SJ
+    person: str | None = None  # 1, 2, 3
+    lemma: str | None = None
+    gloss: str | None = None
+    vocalized: str | None = None
+    unvocalized: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A leaf of the tree: a word, or a clitic split from one."""
+
+    word: str | None
+    """As the user spelled it. `None` where the corpus masks it."""
+    tag: str | None = None
+    """As the corpus gives it: a full Arabic Treebank tag, or a Penn-style one."""
+    morphology: Morphology = field(default=Morphology())
+    offsets: Span | None = None
+    """Where the token stands in `Sentence.text`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Constituent:
+    """A phrase over tokens `start` to `end`. A child that is an `int` is the token there."""
+
+    label: str
+    """The bare category, such as `NP`."""
+    start: int
+    end: int
+    children: tuple["Constituent | int", ...]
+    functions: tuple[str, ...] = ()
+    """Function tags, such as `SBJ`."""
+
+    def walk(self) -> Iterator["Constituent"]:
+        """Yield this phrase and all phrases inside it, parents first and left to right."""
+        stack = [self]
+        while stack:
+            phrase = stack.pop()
+            yield phrase
+            stack.extend(c for c in reversed(phrase.children) if isinstance(c, Constituent))
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """A role and the tokens that fill it.
+
+    A discontinuous argument has several spans: `C-` pieces are joined to their argument, while
+    `R-ARG0` is a role of its own. An implicit argument, such as a dropped subject, has none.
+    """
+
+    role: str
+    spans: tuple[Span, ...]
+    score: float | None = None
+    """The role machine's decision value."""
+    probability: float | None = None
+    """The calibrated probability that both the role and the spans are right."""
+    agreement: Morphology | None = None
+    """For a dropped subject: the person, gender and number that the verb shows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposition:
+    """A predicate with its arguments."""
+
+    predicate: int
+    """The index of the predicate's token."""
+    lemma: str | None = None
+    roleset: str | None = None
+    """The sense alone, such as `01`."""
+    arguments: tuple[Argument, ...] = ()
+    verb_spans: tuple[Span, ...] | None = None
+    """What a column file marks `V` and `C-V`, if that is not just the predicate's token."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Tokens in logical order, with whichever layers the corpus has."""
+
+    tokens: tuple[Token, ...]
+    tree: Constituent | None = None
+    """Rooted in `TOP`."""
+    propositions: tuple[Proposition, ...] = ()
+    predicates: Literal["given", "found", "unmarked"] = "given"
+    """Whether the corpus lists the predicates, a labeler found them, or nothing marks them."""
+    language: Language = "ar"
+    document: str | None = None
+    text: str | None = None
+    """The sentence as typed, if it came from raw text."""
+    offset: int | None = None
+    """Where `text` starts in the whole input, in characters."""
+    source: str | None = field(default=None, compare=False)
+    """`file:line`, for messages."""
+
+    def text_of(self, spans: tuple[Span, ...]) -> str | None:
+        """Return the words of `spans` as the user wrote them, or `None` if they are masked."""
+        pieces = []
+        for start, end in spans:
+            tokens = self.tokens[start:end]
+            first, last = tokens[0].offsets, tokens[-1].offsets
+            if self.text is not None and first and last:
+                pieces.append(self.text[first[0] : last[1]])
+            elif words := [token.word for token in tokens if token.word is not None]:
+                pieces.append(" ".join(words))
+        return " … ".join(pieces) or None

@@ -1,0 +1,4 @@
+//! Tree kernels and a support vector machine solver.
+
+#[cfg(feature = "python")]
+mod python;
