@@ -116,7 +116,7 @@ def test_counts_are_multiset_intersections(sides):
             shared = (Counter(map(key, gold)) & Counter(map(key, predicted))).total()
             yield Score(shared, len(predicted) - shared, len(gold) - shared)
 
-    result = evaluate(*((sentence(proposition(*s[side])) for s in sides) for side in (0, 1)))
+    result = evaluate(*([sentence(proposition(*s[side])) for s in sides] for side in (0, 1)))
     assert list(result.by_sentence) == list(expected(lambda a: a))
     assert result.overall == Score.total(result.roles.values())
     assert result.unlabeled == Score.total(expected(lambda a: a.spans))
