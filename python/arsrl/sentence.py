@@ -90,11 +90,16 @@ class Proposition:
     predicate: int
     """The index of the predicate's token."""
     lemma: str | None = None
+    """As the corpus spells it. `arsrl.arabic.citation_form` makes Arabic spellings compare equal."""
     roleset: str | None = None
     """The sense alone, such as `01`."""
     arguments: tuple[Argument, ...] = ()
     verb_spans: tuple[Span, ...] | None = None
     """What a column file marks `V` and `C-V`, if that is not just the predicate's token."""
+    roleset_name: str | None = field(default=None, compare=False)
+    """The `pick_up` of `pick_up.04`, where it is not the lemma."""
+    pointers: tuple[str, ...] = field(default=(), compare=False)
+    """The items of the PropBank line that this was read from, with their chains and links."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +120,12 @@ class Sentence:
     """Where `text` starts in the whole input, in characters."""
     source: str | None = field(default=None, compare=False)
     """`file:line`, for messages."""
+    part: int = 0
+    """The part of the document, where CoNLL-2012 divides it."""
+    original_tree: str | None = None
+    """The treebank's own brackets, if they have empty elements or indices, which `tree` omits."""
+    columns: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Layers that are only passed on, such as `entities`: each a name and a cell for each token."""
 
     def text_of(self, spans: tuple[Span, ...]) -> str | None:
         """Return the words of `spans` as the user wrote them, or `None` if they are masked."""

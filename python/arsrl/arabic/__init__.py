@@ -1,0 +1,17 @@
+"""Arabic spelling and morphology: the script, Buckwalter, and tags read as the ten features."""
+
+from arsrl.arabic.morphology import analyze, citation_form
+from arsrl.arabic.script import has_arabic, normalize, to_arabic, to_buckwalter, unvocalized
+from arsrl.arabic.tags import is_treebank_tag, reduced_tag
+
+__all__ = [
+    "analyze",
+    "citation_form",
+    "has_arabic",
+    "is_treebank_tag",
+    "normalize",
+    "reduced_tag",
+    "to_arabic",
+    "to_buckwalter",
+    "unvocalized",
+]

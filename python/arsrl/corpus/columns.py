@@ -1,0 +1,155 @@
+"""What the column formats share: rows of a sentence, with one role column for each predicate."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from arsrl.corpus.cells import read_roles, role_cells
+from arsrl.corpus.source import TOO_LONG, Fault, Items, Malformed, Source
+from arsrl.corpus.tokens import MASKED_LEMMA
+from arsrl.sentence import MAX_TOKENS, Proposition, Sentence
+
+Column = tuple[str, ...]
+OPEN_SENSE = "XX"
+"""PropBank's mark for a predicate whose sense was not chosen."""
+
+
+@dataclass(slots=True)
+class Block:
+    """The rows of one sentence, and the problems found in them so far."""
+
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    problems: list[Malformed] = field(default_factory=list)
+
+    def add(self, line: int, row: list[str]) -> None:
+        if len(self.rows) <= MAX_TOKENS:
+            self.rows.append(row)
+            self.lines.append(line)
+
+    def columns(self, least: int, layout: str) -> list[Column]:
+        """Turn the rows into at least `least` columns."""
+        if len(self.rows) > MAX_TOKENS:
+            raise Malformed(TOO_LONG)
+        widths = Counter(map(len, self.rows))
+        width = widths.most_common(1)[0][0]
+        if width < least:
+            raise Malformed(
+                f"this row has {width} columns, and {layout} has at least {least}.\n"
+                "Restore the missing ones, or name the file's format with --format.",
+                [len(row) for row in self.rows].index(width),
+            )
+        if len(widths) > 1:
+            advice = "Check for a lost cell, a space in a word, or a missing blank line."
+            *others, last = [
+                Malformed(f"this row has {len(row)} columns, not {width}.\n{advice}", index)
+                for index, row in enumerate(self.rows)
+                if len(row) != width
+            ]
+            self.problems += others
+            raise last
+        return list(zip(*self.rows, strict=True))
+
+    def propositions(
+        self, predicates: Sequence[tuple[int, str | None, str | None]], roles: Sequence[Column]
+    ) -> tuple[Proposition, ...]:
+        """Give the k-th role column to the k-th (token, lemma, roleset)."""
+        if len(roles) != len(predicates):
+            raise Malformed(
+                f"this sentence has {len(predicates)} predicate(s) but {len(roles)} role "
+                "column(s).\nGive each predicate one column, in order."
+            )
+        found = []
+        for (token, lemma, roleset), column in zip(predicates, roles, strict=True):
+            try:
+                arguments, verb = read_roles(column)
+            except Malformed as problem:
+                self.problems.append(problem)
+                continue
+            lemma = None if lemma in (MASKED_LEMMA, "-") else lemma
+            name, sense = split_roleset(roleset, lemma)
+            spans = None if verb == ((token, token + 1),) else verb
+            found.append(Proposition(token, lemma, sense, arguments, spans, name))
+        return tuple(found)
+
+
+def split_roleset(roleset: str | None, lemma: str | None) -> tuple[str | None, str | None]:
+    """Split `pick_up.04` into its name, unless that is just the lemma, and its sense."""
+    name, _, sense = (roleset or "").rpartition(".")
+    return (
+        None if name in ("", lemma, MASKED_LEMMA) else name,
+        None if sense in ("", "-", OPEN_SENSE) else sense,
+    )
+
+
+class RoleColumns:
+    """Accepts a file that marks predicates without any role columns, as input for labeling."""
+
+    def __init__(self) -> None:
+        self._expected: bool | None = None
+
+    def filled(
+        self, roles: Sequence[Column], predicates: Sequence[int], length: int
+    ) -> list[Column]:
+        """Return the role columns, with just `V` in each if the file has none."""
+        # Files of automatic parses keep the gold file's columns, with `-` in every cell.
+        real = [column for column in roles if column[0] != "-" or column.count("-") < length]
+        if predicates and self._expected is None:
+            self._expected = bool(real)
+        if real or self._expected:
+            return real
+        return [("*",) * row + ("(V*)",) + ("*",) * (length - row - 1) for row in predicates]
+
+
+def sentences(source: Source, blocks: Iterable[Block], build: Callable[[Block], Sentence]) -> Items:
+    """Yield each block's sentence, or else all of its problems."""
+    for block in blocks:
+        try:
+            sentence = build(block)
+        except Malformed as problem:
+            block.problems.append(problem)
+        if not block.problems:
+            yield sentence
+        for index, found in enumerate(sorted(block.problems, key=lambda problem: problem.row)):
+            place = source.at(block.lines[found.row])
+            yield Fault.at(place, found, "nothing" if index else "sentence")
+
+
+def paragraphs(source: Source) -> Iterator[Block]:
+    """Yield the runs of rows between blank lines."""
+    block = Block()
+    for number, line in source.lines():
+        if row := line.split():
+            block.add(number, row)
+        elif block.rows:
+            yield block
+            block = Block()
+    if block.rows:
+        yield block
+
+
+def as_cell(text: str) -> str:
+    return re.sub(r"\s", "_", text) if " " in text or not text.isprintable() else text
+
+
+def predicate_columns(
+    sentence: Sentence, lost: Counter[str]
+) -> tuple[list[str], list[str], list[list[str]]]:
+    """Write the lemma column, the sense column and the role columns."""
+    length = len(sentence.tokens)
+    lemmas, senses, roles = ["-"] * length, ["-"] * length, []
+    for proposition in sorted(sentence.propositions, key=lambda p: p.predicate):
+        row = proposition.predicate
+        if lemmas[row] != "-":
+            lost["propositions that share their predicate with another"] += 1
+            continue
+        lemma = proposition.lemma
+        lemmas[row] = as_cell(lemma) if lemma and lemma != "-" else MASKED_LEMMA
+        senses[row] = as_cell(proposition.roleset or OPEN_SENSE)
+        roles.append(role_cells(proposition, length, lost))
+    return lemmas, senses, roles
+
+
+def format_rows(columns: Sequence[Iterable[str]]) -> str:
+    return "\n".join(map(" ".join, zip(*columns, strict=True))) + "\n\n"

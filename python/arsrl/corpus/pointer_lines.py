@@ -1,0 +1,88 @@
+"""The lines of PropBank pointer files, in both generations, filed by document and tree."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from arsrl.corpus.source import Fault, Source
+from arsrl.sentence import Language
+
+LINE = re.compile(
+    r"\s*(\S+)\s+(\d{1,9})\s+(\d{1,9})\s+\S+\s+(?:(\S+)\s+)?(\S+\.\w+)\s+[-a-z3]{5}\s+(\d+:\d.*)"
+)
+TREE_EXTENSIONS = ("parse", "mrg", "tree", "trees", "ptb", "penn")
+_FILE_SAFE, _BUCKWALTER = "OIWLMX", "><&'|*"
+
+
+class PointerLine(NamedTuple):
+    place: str
+    terminal: int
+    lemma: str | None
+    roleset: str
+    items: str
+
+    def names(self, language: Language) -> tuple[str, str]:
+        """Return the lemma and the roleset. Arabic ones are restored to plain Buckwalter."""
+        name, _, sense = self.roleset.rpartition(".")
+        lemma = self.lemma or name
+        if lemma != name:  # Only then is `-a` a type, and not an Arabic verb's vowel class.
+            lemma = re.sub("(?<=.)-[vnja]$", "", lemma)
+        if language == "ar":
+            table = str.maketrans(_FILE_SAFE, _BUCKWALTER)
+            lemma, name = (t if t[0] == "[" else t.translate(table) for t in (lemma, name))
+        return lemma, f"{name}.{sense}"
+
+
+def file_safe(lemma: str) -> str:
+    """Spell a Buckwalter lemma as the Arabic PropBank does."""
+    return lemma.translate(str.maketrans(_BUCKWALTER, _FILE_SAFE))
+
+
+def document_key(name: str) -> str:
+    """Reduce `nw/ann/00/ann_0001@0001@ann` and `wsj/00/wsj_0001.mrg` to the bare file name."""
+    path = PurePosixPath(name.partition("@")[0].lower())
+    return path.stem if path.suffix[1:] in (*TREE_EXTENSIONS, "xml") else path.name
+
+
+class PointerLines:
+    """A pointer file's lines, which need not be in order. Each is taken once."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.faults: list[Fault] = []
+        self.documents: dict[str, dict[int, list[PointerLine]]] = {}
+        self.paths: dict[str, str] = {}
+        for source in sources:
+            for number, line in source.lines():
+                if match := LINE.match(line):
+                    self._add(source.at(number), *match.groups())
+                elif line.strip():
+                    message = (
+                        "this is not a PropBank line.\nIt needs a file, a tree number, a terminal "
+                        "number, an annotator, a roleset, `-----` and pointers."
+                    )
+                    self.faults.append(Fault.at(source.at(number), message, "line"))
+
+    def _add(
+        self, place: str, path: str, tree: str, terminal: str, lemma: str, roleset: str, items: str
+    ) -> None:
+        key = self.paths.get(path) or self.paths.setdefault(path, document_key(path))
+        lines = self.documents.setdefault(key, {}).setdefault(int(tree), [])
+        lines.append(PointerLine(place, int(terminal), lemma, roleset, items))
+
+    def take(self, document: str, tree: int) -> list[PointerLine]:
+        return self.documents.get(document, {}).pop(tree, [])
+
+    def sole_document(self) -> str | None:
+        return next(iter(self.documents)) if len(self.documents) == 1 else None
+
+    def left_over(self) -> Iterator[Fault]:
+        for document, trees in self.documents.items():
+            for tree, lines in trees.items():
+                for line in lines:
+                    yield mismatch(line, f"there is no tree {tree} (from 0) of {document}")
+
+
+def mismatch(line: PointerLine, cause: object) -> Fault:
+    advice = "Check that the trees and the propositions come from the same release."
+    return Fault.at(line.place, f"{cause}.\n{advice}", "line")
