@@ -1,4 +1,30 @@
 //! Tree kernels and a support vector machine solver.
+//!
+//! Each module uses only those above it:
+//!
+//! | module | subject |
+//! |---|---|
+//! | `error`, `progress`, `simd`, `table` | failures, stopping, vector instructions, interning |
+//! | `forest`, `examples` | shared subtrees; columns of trees and vectors |
+//! | `brackets`, `shapes`, `svmlight` | examples from text or from a sentence's parse |
+//! | `kernel` | tree and polynomial kernels over whole sets of examples |
+//! | `solver` | SMO, its cache and its shrinking |
+//! | `machine` | trained one-vs-all machines |
+//! | `python` | the bindings |
 
+pub mod brackets;
+pub mod error;
+pub mod examples;
+pub mod forest;
+pub mod kernel;
+pub mod machine;
+pub mod progress;
 #[cfg(feature = "python")]
 mod python;
+pub mod shapes;
+pub mod simd;
+pub mod solver;
+pub mod svmlight;
+mod table;
+
+pub use error::{Error, Result};

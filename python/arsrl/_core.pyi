@@ -1,0 +1,155 @@
+"""The Rust core. Long calls release the interpreter and stop at Ctrl-C."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+__version__: str
+
+def instructions() -> str:
+    """Name the vector instructions in use: `avx512`, `avx2`, `neon` or `none`."""
+
+_Parse = tuple[
+    Sequence[str],  # labels, in preorder
+    Sequence[int],  # parents
+    Sequence[Sequence[Sequence[str]]],  # for each tag, the unary chains below it
+    Sequence[tuple[int, Sequence[int]]],  # each predicate with its candidates
+]
+
+@final
+class Examples:
+    """Immutable columns of trees and of sparse vectors."""
+
+    @staticmethod
+    def from_brackets(trees: Sequence[str], *, threads: int | None = None) -> Examples: ...
+    @staticmethod
+    def from_parses(
+        parses: Sequence[_Parse],
+        *,
+        marked: bool = False,
+        depth: int | None = None,
+        siblings: bool = False,
+    ) -> Examples:
+        """Make one column, with the tree that joins each candidate to its predicate."""
+    @staticmethod
+    def from_templates(
+        templates: Sequence[tuple[str, Sequence[int]]], columns: Sequence[Sequence[str | None]]
+    ) -> Examples:
+        """Make one column of binary vectors. A template joins the values of some `columns`."""
+    @staticmethod
+    def from_sparse(
+        bounds: NDArray[np.uint32], features: NDArray[np.uint32], values: NDArray[np.float32]
+    ) -> Examples: ...
+    @staticmethod
+    def from_svmlight(
+        text: bytes,
+        name: str,
+        *,
+        first_line: int = 1,
+        needs_class: bool = False,
+        threads: int | None = None,
+    ) -> tuple[list[float], Examples]: ...
+    def to_svmlight(
+        self, labels: Sequence[str], *, hashed: bool = False, threads: int | None = None
+    ) -> bytes: ...
+    @staticmethod
+    def beside(sets: Sequence[Examples]) -> Examples:
+        """Join the columns of equally long sets."""
+    @staticmethod
+    def concatenate(sets: Sequence[Examples], *, threads: int | None = None) -> Examples: ...
+    def select(self, rows: Sequence[int], *, threads: int | None = None) -> Examples: ...
+    def __len__(self) -> int: ...
+    @property
+    def columns(self) -> tuple[int, int]:
+        """How many columns of trees, and of vectors."""
+    @property
+    def highest_feature(self) -> int: ...
+    def tree(self, column: int, row: int) -> str | None: ...
+    def features(self, column: int, row: int) -> list[bytes]: ...
+    def to_arrays(self) -> tuple[dict[str, bytes], dict[str, list[int]]]: ...
+    @staticmethod
+    def from_arrays(
+        bytes: Mapping[str, bytes], numbers: Mapping[str, NDArray[np.uint32]]
+    ) -> Examples: ...
+
+@final
+class Part:
+    """One term of a kernel."""
+
+    @staticmethod
+    def tree(
+        column: int,
+        *,
+        decay: float = 0.4,
+        subsets: bool = True,
+        weight: float = 1.0,
+        normalize: bool = True,
+    ) -> Part: ...
+    @staticmethod
+    def polynomial(
+        column: int,
+        *,
+        degree: int = 3,
+        scale: float = 1.0,
+        offset: float = 1.0,
+        weight: float = 1.0,
+        normalize: bool = True,
+        absent_is_empty: bool = False,
+    ) -> Part: ...
+
+@final
+class Solution:
+    @property
+    def support(self) -> list[int]: ...
+    @property
+    def coefficients(self) -> list[float]:
+        """`α y` for each support vector and machine, row by row."""
+    @property
+    def intercepts(self) -> list[float]: ...
+    @property
+    def objectives(self) -> list[float]: ...
+    @property
+    def c(self) -> float: ...
+    @property
+    def gap(self) -> float: ...
+    @property
+    def cache_bytes(self) -> int: ...
+
+def solve(
+    examples: Examples,
+    parts: Sequence[Part],
+    classes: Sequence[int],
+    positives: Sequence[int],
+    *,
+    c: float | None = None,
+    cost_factor: float = 1.0,
+    tolerance: float = 0.001,
+    cache_mb: float = 200.0,
+    threads: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Solution:
+    """Train one machine for each class in `positives`, against all other examples."""
+
+def gram(
+    a: Examples, b: Examples, parts: Sequence[Part], *, threads: int | None = None
+) -> NDArray[np.float64]: ...
+
+@final
+class Machine:
+    def __new__(
+        cls,
+        parts: Sequence[Part],
+        support: Examples,
+        coefficients: Any,  # any buffer of 64-bit floats
+        intercepts: Sequence[float],
+        *,
+        threads: int | None = None,
+    ) -> Self: ...
+    def decide(self, examples: Examples, *, threads: int | None = None) -> NDArray[np.float64]:
+        """Return decision values of shape (examples, machines)."""
+    def decide_svmlight(
+        self, text: bytes, name: str, *, threads: int | None = None
+    ) -> tuple[list[float], list[float], tuple[int, int]]:
+        """Return an example file's labels, its decision values and its `columns`."""

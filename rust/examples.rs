@@ -1,0 +1,270 @@
+//! Examples as columns: each example has one tree or vector, or none, in each column.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use crate::forest::{Forest, NodeId};
+use crate::progress::Monitor;
+use crate::table::{Lists, Table};
+use crate::{Error, Result, ensure};
+
+#[derive(Clone, Debug, Default)]
+pub struct Trees {
+    pub forest: Forest,
+    pub roots: Vec<Option<NodeId>>,
+}
+
+/// Sparse vectors. A feature is known by a name of any bytes, and numbered as it is first seen.
+#[derive(Clone, Debug, Default)]
+pub struct Vectors {
+    pub(crate) names: Table<u8>,
+    pub(crate) rows: Lists<(u32, f32)>,
+    /// An absent vector gives a kernel value of 0, which an empty one does not.
+    pub(crate) present: Vec<bool>,
+}
+
+impl Vectors {
+    /// Binary vectors from columns of values, named `template=value`.
+    ///
+    /// A template is a name and the columns that it joins. It gives no feature in a row where one
+    /// of them has no value.
+    pub fn templated<S: AsRef<str>>(
+        templates: &[(String, Vec<usize>)],
+        columns: &[Vec<Option<S>>],
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let len = columns.first().map_or(0, Vec::len);
+        let known = templates.iter().flat_map(|t| &t.1).all(|&column| column < columns.len());
+        let even = columns.iter().all(|column| column.len() == len);
+        ensure!(known && even, Input, "templates must join columns of one length");
+        let (mut vectors, mut name) = (Self::default(), Vec::new());
+        for row in 0..len {
+            monitor.check()?;
+            'templates: for (template, joined) in templates {
+                name.clear();
+                name.extend_from_slice(template.as_bytes());
+                for (index, &column) in joined.iter().enumerate() {
+                    let Some(value) = &columns[column][row] else { continue 'templates };
+                    name.push(if index == 0 { b'=' } else { b' ' });
+                    name.extend_from_slice(value.as_ref().as_bytes());
+                }
+                vectors.add(&name, 1.0);
+            }
+            vectors.finish_row();
+        }
+        Ok(vectors)
+    }
+
+    /// From compressed sparse rows, whose features increase within each row.
+    pub fn sparse(
+        bounds: &[u32],
+        features: &[u32],
+        values: &[f32],
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let mut vectors = Self::default();
+        for (row, ends) in bounds.windows(2).enumerate() {
+            monitor.check()?;
+            let range = ends[0] as usize..ends[1] as usize;
+            let (Some(features), Some(values)) = (features.get(range.clone()), values.get(range))
+            else {
+                return Err(Error::Input(format!("vector {row} lies outside the arrays")));
+            };
+            ensure!(features.is_sorted_by(|a, b| a < b), Input, "vector {row} repeats a feature");
+            for (&feature, &value) in features.iter().zip(values) {
+                ensure!(
+                    value.is_finite(),
+                    Input,
+                    "vector {row} holds NaN, infinity or too large a value"
+                );
+                vectors.add_numbered(feature, value);
+            }
+            vectors.finish_row();
+        }
+        Ok(vectors)
+    }
+
+    /// Adds a feature to the vector being built, which must not have it yet.
+    #[inline]
+    pub fn add(&mut self, name: &[u8], value: f32) {
+        if value != 0.0 {
+            self.rows.items.push((self.names.intern(name), value));
+        }
+    }
+
+    /// Adds a feature that is known by a number.
+    #[inline]
+    pub fn add_numbered(&mut self, number: u32, value: f32) {
+        self.add(&number.to_le_bytes(), value);
+    }
+
+    /// Ends the vector being built.
+    pub fn finish_row(&mut self) {
+        self.rows.push([]);
+        self.present.push(true);
+    }
+
+    /// Adds absent vectors until there are `len`.
+    pub fn pad(&mut self, len: usize) {
+        self.present.resize(len, false);
+        self.rows.bounds.resize(len + 1, self.rows.items.len() as u32);
+    }
+
+    /// The names and values of one vector.
+    pub fn features(&self, row: usize) -> impl Iterator<Item = (&[u8], f32)> {
+        self.rows.get(row).iter().map(|&(feature, value)| (self.names.get(feature), value))
+    }
+
+    fn import(&mut self, other: &Self, rows: &[usize]) {
+        let mut numbers = vec![None; other.names.len()];
+        for &row in rows {
+            self.rows.push(other.rows.get(row).iter().map(|&(feature, value)| {
+                let intern = || self.names.intern(other.names.get(feature));
+                (*numbers[feature as usize].get_or_insert_with(intern), value)
+            }));
+            self.present.push(other.present[row]);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Examples {
+    pub trees: Vec<Trees>,
+    pub vectors: Vec<Vectors>,
+    pub len: usize,
+}
+
+/// Named arrays, as a model file holds them.
+#[derive(Debug, Default)]
+pub struct Saved {
+    pub bytes: BTreeMap<String, Vec<u8>>,
+    pub numbers: BTreeMap<String, Vec<u32>>,
+}
+
+impl Examples {
+    /// Makes every column `len` long, with absent trees and vectors.
+    pub fn pad(&mut self, len: usize) {
+        self.len = len;
+        self.trees.iter_mut().for_each(|column| column.roots.resize(len, None));
+        self.vectors.iter_mut().for_each(|column| column.pad(len));
+    }
+
+    /// Appends other sets.
+    pub fn append(&mut self, sets: &[&Self], monitor: &Monitor) -> Result<()> {
+        for sets in sets.chunks(16) {
+            monitor.check()?;
+            self.import(&sets.iter().map(|&set| (set, (0..set.len).collect())).collect::<Vec<_>>());
+        }
+        Ok(())
+    }
+
+    /// Appends the given rows of other sets.
+    fn import(&mut self, sources: &[(&Self, Vec<usize>)]) {
+        let mut starts = vec![self.len];
+        for (other, rows) in sources {
+            starts.push(starts[starts.len() - 1] + rows.len());
+            self.trees.resize_with(self.trees.len().max(other.trees.len()), Trees::default);
+            self.vectors.resize_with(self.vectors.len().max(other.vectors.len()), Vectors::default);
+        }
+        let trees = |(index, column): (usize, &mut Trees)| {
+            for ((other, rows), &start) in sources.iter().zip(&starts) {
+                let Some(other) = other.trees.get(index) else { continue };
+                let roots: Vec<_> = rows.iter().map(|&row| other.roots[row]).collect();
+                column.roots.resize(start, None);
+                column.roots.extend(column.forest.import(&other.forest, &roots));
+            }
+        };
+        let vectors = |(index, column): (usize, &mut Vectors)| {
+            for ((other, rows), &start) in sources.iter().zip(&starts) {
+                let Some(other) = other.vectors.get(index) else { continue };
+                column.pad(start);
+                column.import(other, rows);
+            }
+        };
+        rayon::join(
+            || self.trees.par_iter_mut().enumerate().for_each(trees),
+            || self.vectors.par_iter_mut().enumerate().for_each(vectors),
+        );
+        self.pad(starts[sources.len()]);
+    }
+
+    /// A new set of the given rows, which holds only the subtrees and features that they use.
+    pub fn select(&self, rows: &[usize]) -> Result<Self> {
+        ensure!(rows.iter().all(|&row| row < self.len), Input, "an example index is out of range");
+        let mut selected = Self::default();
+        selected.import(&[(self, rows.to_vec())]);
+        Ok(selected)
+    }
+
+    pub fn save(&self) -> Saved {
+        let Saved { mut bytes, mut numbers } = Saved::default();
+        numbers.insert("shape".into(), {
+            [self.len, self.trees.len(), self.vectors.len()].map(|n| n as u32).into()
+        });
+        for (index, Trees { forest, roots }) in self.trees.iter().enumerate() {
+            let name = |array| format!("trees.{index}.{array}");
+            let (symbols, nodes) = (forest.symbols.lists.clone(), forest.saved_nodes());
+            bytes.insert(name("symbols"), symbols.items);
+            numbers.insert(name("symbol_bounds"), symbols.bounds);
+            numbers.insert(name("nodes"), nodes.items);
+            numbers.insert(name("node_bounds"), nodes.bounds);
+            numbers.insert(name("roots"), roots.iter().map(|r| r.map_or(0, |r| r.0 + 1)).collect());
+        }
+        for (index, Vectors { names, rows, present }) in self.vectors.iter().enumerate() {
+            let name = |array| format!("vectors.{index}.{array}");
+            bytes.insert(name("names"), names.lists.items.clone());
+            numbers.insert(name("name_bounds"), names.lists.bounds.clone());
+            numbers.insert(name("features"), rows.items.iter().map(|item| item.0).collect());
+            numbers.insert(name("row_bounds"), rows.bounds.clone());
+            bytes.insert(name("present"), present.iter().map(|&p| p.into()).collect());
+            // Values are the bits of 32-bit floats, and left out when all of them are 1.
+            if rows.items.iter().any(|item| item.1 != 1.0) {
+                numbers.insert(name("values"), rows.items.iter().map(|i| i.1.to_bits()).collect());
+            }
+        }
+        Saved { bytes, numbers }
+    }
+
+    /// Undoes `save`, checking every index.
+    pub fn load(Saved { mut bytes, mut numbers }: Saved) -> Result<Self> {
+        fn take<T>(arrays: &mut BTreeMap<String, Vec<T>>, name: String) -> Result<Vec<T>> {
+            arrays.remove(&name).ok_or_else(|| Error::Model(format!("array {name} is missing")))
+        }
+        let [len, trees, vectors] = take(&mut numbers, "shape".into())?[..] else {
+            return Err(Error::Model("array shape has the wrong length".into()));
+        };
+        let mut examples = Self { len: len as usize, ..Self::default() };
+        for index in 0..trees {
+            let name = |array| format!("trees.{index}.{array}");
+            let mut array = |array| take(&mut numbers, name(array));
+            let symbols = take(&mut bytes, name("symbols"))?;
+            let symbols = Lists::from_saved(symbols, array("symbol_bounds")?)?;
+            let nodes = Lists::from_saved(array("nodes")?, array("node_bounds")?)?;
+            let roots = array("roots")?;
+            let inside = roots.iter().all(|&root| root as usize <= nodes.len());
+            ensure!(inside && roots.len() == examples.len, Model, "a root is outside its forest");
+            examples.trees.push(Trees {
+                forest: Forest::from_saved(&symbols, &nodes)?,
+                roots: roots.iter().map(|root| root.checked_sub(1).map(NodeId)).collect(),
+            });
+        }
+        for index in 0..vectors {
+            let name = |array| format!("vectors.{index}.{array}");
+            let mut array = |array| take(&mut numbers, name(array));
+            let names = Lists::from_saved(take(&mut bytes, name("names"))?, array("name_bounds")?)?;
+            let features = array("features")?;
+            let values = array("values").unwrap_or_else(|_| vec![1f32.to_bits(); features.len()]);
+            let items = features.into_iter().zip(values.into_iter().map(f32::from_bits));
+            let rows = Lists::from_saved(items.collect(), array("row_bounds")?)?;
+            let present = take(&mut bytes, name("present"))?;
+            let valid =
+                rows.items.iter().all(|&(f, v)| (f as usize) < names.len() && v.is_finite());
+            let whole = rows.len() == examples.len && present.len() == examples.len;
+            ensure!(valid && whole, Model, "a vector has an unknown feature or a bad value");
+            let present = present.iter().map(|&flag| flag != 0).collect();
+            examples.vectors.push(Vectors { names: Table::from_saved(&names)?, rows, present });
+        }
+        Ok(examples)
+    }
+}

@@ -1,0 +1,433 @@
+//! The subset-tree kernel of Collins and Duffy (2002), between whole sets of trees.
+//!
+//! ```text
+//! K(s, t) = Σ Δ(a, b)                      over the inner nodes a of s and b of t
+//! Δ(a, b) = λ Πᵢ (1 + Δ(aᵢ, bᵢ))           if a and b have the same production, else 0
+//! ```
+//!
+//! No two trees are ever compared. The targets' distinct nodes are grouped by production. Each
+//! distinct query node, children first, gets a *row*: its Δ with every node of its group. A row
+//! starts as λ, and changes only where a child matches too. Weighted rows add up to a score for
+//! each target node, and one pass up the forest turns those into a score for each tree.
+//!
+//! The subtree kernel is the special case in which a group is one distinct subtree.
+
+use rustc_hash::FxHashMap;
+
+use super::number::{Number, Wide};
+use super::{LANES, Query, TreeKernel};
+use crate::examples::Trees;
+use crate::forest::{Forest, NodeId};
+use crate::progress::Monitor;
+use crate::table::Lists;
+use crate::{Result, vectorized};
+
+const NONE: u32 = u32::MAX;
+
+/// A parent's group, a position among its children, and that child's group.
+type Link = (u32, u32, u32);
+
+fn map<K, V>(capacity: usize) -> FxHashMap<K, V> {
+    FxHashMap::with_capacity_and_hasher(capacity, Default::default())
+}
+
+/// The distinct inner nodes of some trees, children first.
+struct Reached {
+    nodes: Vec<NodeId>,
+    /// For each node: the position and the index here of each inner child.
+    children: Lists<(u32, u32)>,
+    /// For each tree: the index here of its root.
+    roots: Vec<u32>,
+}
+
+impl Reached {
+    fn new(trees: &Trees, rows: impl ExactSizeIterator<Item = usize>) -> Self {
+        let mut reached = Self { nodes: Vec::new(), children: Lists::default(), roots: Vec::new() };
+        let (mut seen, mut stack) = (map(6 * rows.len()), Vec::new());
+        for root in rows.map(|row| trees.roots[row]) {
+            let root = root.filter(|&root| !trees.forest.is_leaf(root));
+            let index = root.map(|root| reached.visit(&trees.forest, root, &mut seen, &mut stack));
+            reached.roots.push(index.unwrap_or(NONE));
+        }
+        reached
+    }
+
+    fn visit(
+        &mut self,
+        forest: &Forest,
+        node: NodeId,
+        seen: &mut FxHashMap<NodeId, u32>,
+        stack: &mut Vec<(u32, u32)>,
+    ) -> u32 {
+        if let Some(&index) = seen.get(&node) {
+            return index;
+        }
+        let first = stack.len();
+        for (position, child) in (0..).zip(forest.children(node)) {
+            if !forest.is_leaf(child) {
+                let index = self.visit(forest, child, seen, stack);
+                stack.push((position, index));
+            }
+        }
+        let index = self.nodes.len() as u32;
+        self.nodes.push(node);
+        self.children.push(stack.drain(first..));
+        seen.insert(node, index);
+        index
+    }
+}
+
+/// Target trees, with their nodes in *slots* that are consecutive within a group.
+pub struct Targets {
+    /// The first slot and the size of each group.
+    groups: FxHashMap<u32, (u32, u32)>,
+    links: FxHashMap<Link, u32>,
+    /// For each link: the parents and children that it joins, counted within their groups.
+    edges: Lists<(u32, u32)>,
+    /// The slots of each parent and child, in an order that finishes children first.
+    ascent: Vec<(u32, u32)>,
+    roots: Vec<(u32, Wide)>,
+    slots: usize,
+}
+
+impl Targets {
+    /// `translation` turns this forest's groups into those of the queries' forest.
+    pub fn new(
+        kernel: &TreeKernel,
+        trees: &Trees,
+        rows: &[usize],
+        scales: &[Wide],
+        translation: Option<&[Option<u32>]>,
+    ) -> Self {
+        let reached = Reached::new(trees, rows.iter().copied());
+        let mut groups: FxHashMap<u32, (u32, u32)> = map(reached.nodes.len() / 4);
+        let place = |&node: &NodeId| {
+            let own = kernel.group(&trees.forest, node);
+            let group = translation.map_or(own, |groups| groups[own as usize].unwrap_or(NONE));
+            let size = &mut groups.entry(group).or_default().1;
+            *size += 1;
+            (group, *size - 1)
+        };
+        let places: Vec<(u32, u32)> = reached.nodes.iter().map(place).collect();
+        let mut next = 0;
+        for (first, size) in groups.values_mut() {
+            *first = next;
+            next += *size;
+        }
+        let slots: Vec<u32> = places.iter().map(|(group, at)| groups[group].0 + at).collect();
+
+        let count = reached.children.items.len();
+        let mut links = map(count / 4);
+        let (mut edges, mut ascent) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for (node, &(group, at)) in places.iter().enumerate() {
+            for &(position, child) in reached.children.get(node) {
+                ascent.push((slots[node], slots[child as usize]));
+                let (child_group, child_at) = places[child as usize];
+                if group != NONE && child_group != NONE {
+                    let fresh = links.len() as u32;
+                    let link = *links.entry((group, position, child_group)).or_insert(fresh);
+                    edges.push((link, (at, child_at)));
+                }
+            }
+        }
+        // A missing tree reads one extra slot, which stays 0.
+        let slot = |root: u32| slots.get(root as usize).copied().unwrap_or(next);
+        let roots = reached.roots.iter().zip(rows).map(|(&root, &row)| (slot(root), scales[row]));
+        Self {
+            groups,
+            edges: Lists::grouped(links.len(), &edges),
+            links,
+            ascent,
+            roots: roots.collect(),
+            slots: next as usize + 1,
+        }
+    }
+}
+
+/// One child's part in its parent's row.
+struct Factor {
+    link: Link,
+    child: u32,
+    /// Names the factor, if other parents have the same child in the same place.
+    shared: u32,
+    last_use_of_child: bool,
+    last_use_of_shared: bool,
+}
+
+/// Weighted query trees whose values fit `N`, as one *step* for each distinct node.
+struct Steps<N: Number> {
+    /// Each step's group, its row's starting value, and whether a later step reads the row.
+    steps: Vec<(u32, N, bool)>,
+    factors: Lists<Factor>,
+    /// Each step's weight in each output that it has a part in.
+    weights: Lists<(u32, N::Sum)>,
+    shared: usize,
+}
+
+/// Spare rows by size, so that a sweep allocates little and stays in the processor's cache.
+struct Pool<N>([Vec<Vec<N>>; 33]);
+
+impl<N: Number> Pool<N> {
+    #[inline(always)]
+    fn filled(&mut self, size: usize, value: N) -> Vec<N> {
+        let capacity = size.next_power_of_two();
+        let spare = self.0[capacity.ilog2() as usize].pop();
+        let mut row = spare.unwrap_or_else(|| vec![value; capacity]);
+        row[..size].fill(value);
+        row
+    }
+
+    #[inline(always)]
+    fn give_back(&mut self, row: Vec<N>) {
+        if !row.is_empty() {
+            self.0[row.len().ilog2() as usize].push(row);
+        }
+    }
+}
+
+impl<N: Number> Steps<N> {
+    fn new(
+        kernel: &TreeKernel,
+        trees: &Trees,
+        queries: &[&Query],
+        outputs: usize,
+        scales: &[Wide],
+    ) -> Self {
+        let reached = Reached::new(trees, queries.iter().map(|query| query.row));
+        let count = reached.nodes.len();
+        let group = |step: usize| kernel.group(&trees.forest, reached.nodes[step]);
+        let decay = N::from_f64(kernel.decay);
+        let mut steps: Vec<_> = (0..count).map(|step| (group(step), decay, false)).collect();
+
+        // A node weighs as much as all the trees that hold it, once for each time they do.
+        let zero = N::Sum::default();
+        let mut dense = vec![zero; count * outputs];
+        for (query, &root) in queries.iter().zip(&reached.roots).filter(|q| *q.1 != NONE) {
+            for &(output, weight) in query.weights {
+                let cell = &mut dense[root as usize * outputs + output as usize];
+                *cell = *cell + N::Sum::from_wide(Wide::from_f64(weight) * scales[query.row]);
+            }
+        }
+        for step in (0..count).rev() {
+            let (below, own) = dense.split_at_mut(step * outputs);
+            for &(_, child) in reached.children.get(step) {
+                let cells = &mut below[child as usize * outputs..][..outputs];
+                cells.iter_mut().zip(&*own).for_each(|(cell, &weight)| *cell = *cell + weight);
+            }
+        }
+        let mut weights = Lists::default();
+        for cells in dense.chunks(outputs) {
+            weights.push((0..).zip(cells.iter().copied()).filter(|cell| cell.1 != zero));
+        }
+
+        let mut factors = Lists::default();
+        let mut parents = vec![0u32; count];
+        for step in 0..count {
+            let children = reached.children.get(step);
+            if !kernel.subsets {
+                steps[step].1 = children.iter().fold(decay, |own, c| own * steps[c.1 as usize].1);
+            }
+            factors.push(children.iter().filter(|_| kernel.subsets).map(|&(position, child)| {
+                parents[child as usize] += 1;
+                Factor {
+                    link: (steps[step].0, position, steps[child as usize].0),
+                    child,
+                    shared: NONE,
+                    last_use_of_child: false,
+                    last_use_of_shared: false,
+                }
+            }));
+        }
+        // Backwards, the first use of anything is its last.
+        let mut last_uses: FxHashMap<Link, usize> = map(count / 2);
+        let mut shared = 0;
+        for index in (0..factors.items.len()).rev() {
+            let Factor { link, child, .. } = factors.items[index];
+            let read = &mut steps[child as usize].2;
+            factors.items[index].last_use_of_child = !std::mem::replace(read, true);
+            if parents[child as usize] > 2 {
+                let last = *last_uses.entry((link.0, link.1, child)).or_insert(index);
+                if last != index && factors.items[last].shared == NONE {
+                    factors.items[last].shared = shared;
+                    factors.items[last].last_use_of_shared = true;
+                    shared += 1;
+                }
+                factors.items[index].shared = factors.items[last].shared;
+            }
+        }
+        Self { steps, factors, weights, shared: shared as usize }
+    }
+
+    /// Hands each step's weights, its group's first slot and its row to `add`.
+    #[inline(always)]
+    fn sweep(
+        &self,
+        targets: &Targets,
+        monitor: &Monitor,
+        mut add: impl FnMut(&[(u32, N::Sum)], usize, &[N]),
+    ) -> Result<()> {
+        let one = N::from_f64(1.0);
+        let mut pool = Pool(std::array::from_fn(|_| Vec::new()));
+        let mut rows = vec![Vec::new(); self.steps.len()];
+        let mut spread = vec![Vec::new(); self.shared];
+        for (step, &(group, start, is_read)) in self.steps.iter().enumerate() {
+            monitor.check()?;
+            let factors = self.factors.get(step);
+            if let Some(&(first, size)) = targets.groups.get(&group) {
+                let size = size as usize;
+                let mut row = pool.filled(size, start);
+                for factor in factors {
+                    let Some(&link) = targets.links.get(&factor.link) else { continue };
+                    let edges = targets.edges.get(link as usize);
+                    let child = &rows[factor.child as usize][..];
+                    // A factor that touches much of the row and will be used again, such as a
+                    // predicate's path or a word's case, is spread out once and then vectorises.
+                    if factor.shared != NONE && edges.len() * 12 >= size {
+                        let dense = &mut spread[factor.shared as usize];
+                        if dense.is_empty() {
+                            *dense = pool.filled(size, one);
+                            multiply(dense, edges, child);
+                        }
+                        row[..size].iter_mut().zip(&*dense).for_each(|(x, &by)| *x = *x * by);
+                    } else {
+                        multiply(&mut row, edges, child);
+                    }
+                }
+                add(self.weights.get(step), first as usize, &row[..size]);
+                if is_read {
+                    rows[step] = row;
+                } else {
+                    pool.give_back(row);
+                }
+            }
+            for factor in factors {
+                if factor.last_use_of_child {
+                    pool.give_back(std::mem::take(&mut rows[factor.child as usize]));
+                }
+                if factor.last_use_of_shared {
+                    pool.give_back(std::mem::take(&mut spread[factor.shared as usize]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_sums(&self, targets: &Targets, out: &mut [f64], monitor: &Monitor) -> Result<()> {
+        if self.steps.is_empty() {
+            return Ok(());
+        }
+        let outputs = out.len() / targets.roots.len();
+        let mut scores = vec![N::Sum::default(); outputs * targets.slots];
+        self.sweep(
+            targets,
+            monitor,
+            #[inline(always)]
+            |weights, first, row| {
+                for &(output, weight) in weights {
+                    let scores = &mut scores[output as usize * targets.slots + first..];
+                    scores.iter_mut().zip(row).for_each(|(s, &x)| *s = *s + weight * x.into());
+                }
+            },
+        )?;
+        for (scores, out) in
+            scores.chunks_mut(targets.slots).zip(out.chunks_mut(targets.roots.len()))
+        {
+            for &(parent, child) in &targets.ascent {
+                scores[parent as usize] = scores[parent as usize] + scores[child as usize];
+            }
+            for (out, &(root, scale)) in out.iter_mut().zip(&targets.roots) {
+                *out += scores[root as usize].scaled(scale);
+            }
+        }
+        Ok(())
+    }
+
+    /// Like `add_sums`, with the outputs across vector lanes. Faster when each has few queries.
+    #[inline(always)]
+    fn add_rows(&self, targets: &Targets, out: &mut [f32], monitor: &Monitor) -> Result<()> {
+        #[derive(Clone, Copy)]
+        #[repr(align(64))]
+        struct Lanes<N>([N; LANES]);
+
+        if self.steps.is_empty() {
+            return Ok(());
+        }
+        let zero = [N::default(); LANES];
+        let mut scores = vec![Lanes(zero); targets.slots];
+        self.sweep(
+            targets,
+            monitor,
+            #[inline(always)]
+            |weights, first, row| {
+                let mut lanes = zero;
+                for &(output, weight) in weights {
+                    lanes[output as usize] = N::from_wide(weight.to_wide());
+                }
+                for (score, &x) in scores[first..].iter_mut().zip(row) {
+                    // Opaque, or the compiler vectorises across nodes, with gathers.
+                    let Lanes(score) = std::hint::black_box(score);
+                    *score = std::array::from_fn(|lane| score[lane] + lanes[lane] * x);
+                }
+            },
+        )?;
+        for &(parent, child) in &targets.ascent {
+            let (Lanes(child), Lanes(parent)) =
+                (scores[child as usize], &mut scores[parent as usize]);
+            *parent = std::array::from_fn(|lane| parent[lane] + child[lane]);
+        }
+        let width = targets.roots.len();
+        for (target, &(root, scale)) in targets.roots.iter().enumerate() {
+            let values = scores[root as usize].0.map(|score| score.scaled(scale) as f32);
+            for (row, value) in out.chunks_exact_mut(width).zip(values) {
+                row[target] += value;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn multiply<N: Number>(row: &mut [N], edges: &[(u32, u32)], child: &[N]) {
+    let one = N::from_f64(1.0);
+    for &(parent, at) in edges {
+        row[parent as usize] = row[parent as usize] * (one + child[at as usize]);
+    }
+}
+
+/// Weighted query trees, each in the narrowest type that holds its values.
+pub struct Queries(Steps<f32>, Steps<f64>, Steps<Wide>);
+
+impl Queries {
+    /// `own` is each tree's kernel value with itself.
+    pub fn new(
+        kernel: &TreeKernel,
+        trees: &Trees,
+        queries: &[Query],
+        outputs: usize,
+        (own, scales): (&[Wide], &[Wide]),
+    ) -> Self {
+        let mut tiers = [Vec::new(), Vec::new(), Vec::new()];
+        for query in queries {
+            let size = own[query.row].to_f64();
+            tiers[usize::from(size > 1e30) + usize::from(size > 1e280)].push(query);
+        }
+        Self(
+            Steps::new(kernel, trees, &tiers[0], outputs, scales),
+            Steps::new(kernel, trees, &tiers[1], outputs, scales),
+            Steps::new(kernel, trees, &tiers[2], outputs, scales),
+        )
+    }
+
+    pub fn add_sums(&self, targets: &Targets, out: &mut [f64], monitor: &Monitor) -> Result<()> {
+        vectorized!(self.0.add_sums(targets, out, monitor))?;
+        vectorized!(self.1.add_sums(targets, out, monitor))?;
+        self.2.add_sums(targets, out, monitor)
+    }
+
+    pub fn add_rows(&self, targets: &Targets, out: &mut [f32], monitor: &Monitor) -> Result<()> {
+        vectorized!(self.0.add_rows(targets, out, monitor))?;
+        vectorized!(self.1.add_rows(targets, out, monitor))?;
+        self.2.add_rows(targets, out, monitor)
+    }
+}

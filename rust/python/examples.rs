@@ -1,0 +1,214 @@
+//! `Examples`, and the ways to make them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pyo3::buffer::PyBuffer;
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::PyBytes;
+
+use super::run;
+use crate::examples::{self, Saved, Trees, Vectors};
+use crate::shapes::{Parse, Shape};
+use crate::svmlight::{self, Numbering, Source};
+use crate::{Error, ensure};
+
+/// Labels, parents, words, and each predicate with its candidates.
+type Parsed = (Vec<PyBackedStr>, Vec<usize>, Vec<Vec<Vec<PyBackedStr>>>, Vec<(usize, Vec<usize>)>);
+type Arrays = (BTreeMap<String, Vec<u8>>, BTreeMap<String, Vec<u32>>);
+
+#[pyclass(frozen, module = "arsrl._core")]
+pub struct Examples(pub Arc<examples::Examples>);
+
+impl From<examples::Examples> for Examples {
+    fn from(examples: examples::Examples) -> Self {
+        Self(Arc::new(examples))
+    }
+}
+
+impl From<Trees> for Examples {
+    fn from(trees: Trees) -> Self {
+        examples::Examples { len: trees.roots.len(), trees: vec![trees], vectors: vec![] }.into()
+    }
+}
+
+impl From<Vectors> for Examples {
+    fn from(vectors: Vectors) -> Self {
+        examples::Examples { len: vectors.rows.len(), trees: vec![], vectors: vec![vectors] }.into()
+    }
+}
+
+#[pymethods]
+impl Examples {
+    #[staticmethod]
+    #[pyo3(signature = (trees, *, threads=None))]
+    fn from_brackets(
+        py: Python<'_>,
+        trees: Vec<PyBackedStr>,
+        threads: Option<i64>,
+    ) -> PyResult<Self> {
+        run(py, threads, None, |monitor| Ok(crate::brackets::read(&trees, monitor)?.into()))
+    }
+
+    #[staticmethod]
+    #[pyo3(signature = (parses, *, marked=false, depth=None, siblings=false))]
+    fn from_parses(
+        py: Python<'_>,
+        parses: Vec<Parsed>,
+        marked: bool,
+        depth: Option<usize>,
+        siblings: bool,
+    ) -> PyResult<Self> {
+        run(py, Some(1), None, |monitor| {
+            let Trees { mut forest, mut roots } = Trees::default();
+            for (labels, parents, words, frames) in &parses {
+                let mut parse = Parse::new(&mut forest, labels, parents, words)?;
+                for (predicate, candidates) in frames {
+                    monitor.check()?;
+                    let trees =
+                        parse.join(*predicate, candidates, Shape { marked, depth, siblings })?;
+                    roots.extend(trees.into_iter().map(Some));
+                }
+            }
+            Ok(Trees { forest, roots }.into())
+        })
+    }
+
+    #[staticmethod]
+    fn from_templates(
+        py: Python<'_>,
+        templates: Vec<(String, Vec<usize>)>,
+        columns: Vec<Vec<Option<PyBackedStr>>>,
+    ) -> PyResult<Self> {
+        run(py, Some(1), None, |monitor| {
+            Ok(Vectors::templated(&templates, &columns, monitor)?.into())
+        })
+    }
+
+    #[staticmethod]
+    fn from_sparse(
+        py: Python<'_>,
+        bounds: PyBuffer<u32>,
+        features: PyBuffer<u32>,
+        values: PyBuffer<f32>,
+    ) -> PyResult<Self> {
+        let (bounds, features, values) =
+            (bounds.to_vec(py)?, features.to_vec(py)?, values.to_vec(py)?);
+        run(py, Some(1), None, |monitor| {
+            Ok(Vectors::sparse(&bounds, &features, &values, monitor)?.into())
+        })
+    }
+
+    #[staticmethod]
+    #[pyo3(signature = (text, name, *, first_line=1, needs_class=false, threads=None))]
+    fn from_svmlight(
+        py: Python<'_>,
+        text: PyBackedBytes,
+        name: &str,
+        first_line: usize,
+        needs_class: bool,
+        threads: Option<i64>,
+    ) -> PyResult<(Vec<f64>, Self)> {
+        let source = Source { text: &text, name, first_line, needs_class };
+        let read = run(py, threads, None, |monitor| source.read(monitor))?;
+        Ok((read.labels, read.examples.into()))
+    }
+
+    #[pyo3(signature = (labels, *, hashed=false, threads=None))]
+    fn to_svmlight(
+        &self,
+        py: Python<'_>,
+        labels: Vec<String>,
+        hashed: bool,
+        threads: Option<i64>,
+    ) -> PyResult<Vec<u8>> {
+        let numbering = if hashed { Numbering::Hashed } else { Numbering::Given };
+        run(py, threads, None, |monitor| svmlight::write(&self.0, &labels, numbering, monitor))
+    }
+
+    #[staticmethod]
+    fn beside(py: Python<'_>, sets: Vec<Py<Self>>) -> PyResult<Self> {
+        let joined = py.detach(|| {
+            let mut joined = examples::Examples::default();
+            joined.len = sets.first().map_or(0, |set| set.get().0.len);
+            for Self(set) in sets.iter().map(Py::get) {
+                ensure!(
+                    set.len == joined.len,
+                    Input,
+                    "columns have {} and {} rows",
+                    joined.len,
+                    set.len
+                );
+                joined.trees.extend_from_slice(&set.trees);
+                joined.vectors.extend_from_slice(&set.vectors);
+            }
+            Ok::<_, Error>(joined)
+        })?;
+        Ok(joined.into())
+    }
+
+    #[staticmethod]
+    #[pyo3(signature = (sets, *, threads=None))]
+    fn concatenate(py: Python<'_>, sets: Vec<Py<Self>>, threads: Option<i64>) -> PyResult<Self> {
+        let sets: Vec<_> = sets.iter().map(|set| &*set.get().0).collect();
+        run(py, threads, None, |monitor| {
+            let mut joined = examples::Examples::default();
+            joined.append(&sets, monitor)?;
+            Ok(joined.into())
+        })
+    }
+
+    #[pyo3(signature = (rows, *, threads=None))]
+    fn select(&self, py: Python<'_>, rows: Vec<usize>, threads: Option<i64>) -> PyResult<Self> {
+        run(py, threads, None, |_| Ok(self.0.select(&rows)?.into()))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len
+    }
+
+    #[getter]
+    fn columns(&self) -> (usize, usize) {
+        (self.0.trees.len(), self.0.vectors.len())
+    }
+
+    #[getter]
+    fn highest_feature(&self) -> u32 {
+        let names = self.0.vectors.iter().flat_map(|vectors| vectors.names.lists.iter());
+        names.map(|name| Numbering::Given.of(name)).max().unwrap_or(0)
+    }
+
+    fn tree(&self, column: usize, row: usize) -> Option<String> {
+        let (trees, mut text) = (self.0.trees.get(column)?, Vec::new());
+        crate::brackets::write(&trees.forest, (*trees.roots.get(row)?)?, &mut text);
+        Some(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    fn features<'py>(
+        &self,
+        py: Python<'py>,
+        column: usize,
+        row: usize,
+    ) -> Vec<Bound<'py, PyBytes>> {
+        let vectors = self.0.vectors.get(column).filter(|_| row < self.0.len);
+        let features = vectors.into_iter().flat_map(|vectors| vectors.features(row));
+        features.map(|(name, _)| PyBytes::new(py, name)).collect()
+    }
+
+    fn to_arrays(&self, py: Python<'_>) -> Arrays {
+        let Saved { bytes, numbers } = py.detach(|| self.0.save());
+        (bytes, numbers)
+    }
+
+    #[staticmethod]
+    fn from_arrays(
+        py: Python<'_>,
+        bytes: BTreeMap<String, Vec<u8>>,
+        numbers: BTreeMap<String, PyBuffer<u32>>,
+    ) -> PyResult<Self> {
+        let numbers = numbers.into_iter().map(|(name, array)| Ok((name, array.to_vec(py)?)));
+        let saved = Saved { bytes, numbers: numbers.collect::<PyResult<_>>()? };
+        Ok(py.detach(|| examples::Examples::load(saved))?.into())
+    }
+}

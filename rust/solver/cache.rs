@@ -1,0 +1,83 @@
+//! The kernel matrix of the working set.
+//!
+//! Values carry no class signs, so all one-vs-all machines use the one cache. It holds no rows over
+//! the other examples: a weighted sum is computed faster than such rows could be filled and read.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::Result;
+use crate::examples::Examples;
+use crate::kernel::Space;
+use crate::progress::Monitor;
+
+#[derive(Default)]
+pub struct Cache {
+    /// The examples whose matrix is held, in its order.
+    pub members: Vec<usize>,
+    pub matrix: Vec<f32>,
+    spare: Vec<f32>,
+}
+
+impl Cache {
+    /// The most members that fit: the old matrix and the new are held side by side.
+    pub fn capacity(megabytes: f64) -> usize {
+        ((megabytes * f64::from(1 << 20) / 8.0).sqrt() as usize).max(4)
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * (self.matrix.capacity() + self.spare.capacity())
+    }
+
+    /// Makes `wanted` the members, in some order, computing only the rows that are new.
+    pub fn load(
+        &mut self,
+        wanted: &[usize],
+        space: &Space<&Examples>,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let held: FxHashMap<usize, usize> = self.members.iter().copied().zip(0..).collect();
+        let (mut kept, mut fresh) = (Vec::new(), Vec::new());
+        for &row in wanted {
+            match held.get(&row) {
+                Some(&place) => kept.push(place),
+                None => fresh.push(row),
+            }
+        }
+        let (old, n) = (self.members.len(), wanted.len());
+        if fresh.is_empty() && n == old {
+            return Ok(());
+        }
+        kept.sort_unstable();
+        // Neighbours share subtrees.
+        fresh.sort_unstable();
+        self.members = kept.iter().map(|&place| self.members[place]).chain(fresh).collect();
+
+        std::mem::swap(&mut self.matrix, &mut self.spare);
+        if self.matrix.capacity() < n * n {
+            self.matrix = Vec::new();
+            self.matrix = vec![0.0; n * n];
+        }
+        self.matrix.resize(n * n, 0.0);
+        let (top, bottom) = self.matrix.split_at_mut(kept.len() * n);
+        if !bottom.is_empty() {
+            let tile = space.tile(&self.members, None);
+            space.fill_rows(&self.members[kept.len()..], &tile, bottom, monitor)?;
+        }
+        // Sixteen rows at a time, so that mirroring reads whole cache lines.
+        top.par_chunks_mut(16 * n).zip(kept.par_chunks(16)).enumerate().for_each(
+            |(band, (rows, places))| {
+                for (row, &place) in rows.chunks_mut(n).zip(places) {
+                    let before = &self.spare[place * old..][..old];
+                    row.iter_mut().zip(&kept).for_each(|(value, &column)| *value = before[column]);
+                }
+                for (column, mirror) in (kept.len()..).zip(bottom.chunks(n)) {
+                    for (row, &value) in rows.chunks_mut(n).zip(&mirror[16 * band..]) {
+                        row[column] = value;
+                    }
+                }
+            },
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Sequential minimal optimisation inside one working set, whose kernel matrix is at hand.
+//!
+//! Pairs are chosen with second-order information (Fan, Chen and Lin, 2005). The search runs in
+//! `f32` across vector lanes; the caller keeps the true gradient in `f64` and corrects any drift.
+
+use crate::progress::Monitor;
+use crate::{Result, vectorized};
+
+/// Stands in for the curvature between two identical examples.
+const MIN_CURVATURE: f32 = 1e-9;
+
+/// A signed multiplier `β = α y`, the bound on its far side from 0, and `y - Σ β K`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Variable {
+    pub beta: f64,
+    pub bound: f64,
+    pub gradient: f64,
+}
+
+impl Variable {
+    #[inline(always)]
+    pub fn can_rise(&self) -> bool {
+        self.beta < self.bound.max(0.0)
+    }
+
+    #[inline(always)]
+    pub fn can_fall(&self) -> bool {
+        self.beta > self.bound.min(0.0)
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.can_rise() && self.can_fall()
+    }
+}
+
+/// The first index of the largest value, and that value.
+#[inline(always)]
+fn arg_max(values: &[f32]) -> (usize, f32) {
+    // As integers, which order like the floats and whose maximum vectorises.
+    let key = |value: f32| {
+        let bits = value.to_bits() as i32;
+        bits ^ ((bits >> 31) & i32::MAX)
+    };
+    let best = values.iter().map(|&value| key(value)).fold(i32::MIN, i32::max);
+    let places = (0..values.len() as u32).zip(values);
+    let first = places.map(|(at, &value)| if key(value) == best { at } else { u32::MAX });
+    let index = first.fold(u32::MAX, u32::min) as usize;
+    (index, values[index])
+}
+
+/// Moves the `beta`s until no pair violates optimality by `tolerance`, or for a bounded number of
+/// steps. Gradients are left as they were. `bias` is near the gradient of the free variables.
+pub fn optimize(
+    variables: &mut [Variable],
+    kernel: &[f32],
+    bias: f64,
+    tolerance: f64,
+    monitor: &Monitor,
+) -> Result<()> {
+    let n = variables.len();
+    let closed = |open: bool| if open { 0.0 } else { f32::NEG_INFINITY };
+    // Centred, so that the variables which matter are near 0, where `f32` is precise.
+    let mut gradients: Vec<f32> = variables.iter().map(|v| (v.gradient - bias) as f32).collect();
+    let mut rise: Vec<f32> = variables.iter().map(|v| closed(v.can_rise())).collect();
+    let mut fall: Vec<f32> = variables.iter().map(|v| closed(v.can_fall())).collect();
+    let diagonal: Vec<f32> = (0..n).map(|i| kernel[i * n + i]).collect();
+    let floor =
+        MIN_CURVATURE * diagonal.iter().fold(f32::MIN_POSITIVE / MIN_CURVATURE, |a, &b| a.max(b));
+    let mut scores: Vec<f32> = gradients.iter().zip(&rise).map(|(g, open)| g + open).collect();
+    vectorized!({
+        let (gradients, scores) = (&mut gradients[..n], &mut scores[..n]);
+        let (rise, fall, diagonal) = (&mut rise[..n], &mut fall[..n], &diagonal[..n]);
+        for _ in 0..100 * n {
+            monitor.check()?;
+            let (i, highest) = arg_max(scores);
+            let (row_i, own) = (&kernel[i * n..][..n], diagonal[i]);
+            let curvature = |t: usize| {
+                let value = own + diagonal[t] - 2.0 * row_i[t];
+                if value > floor { value } else { floor }
+            };
+            let mut gap = 0;
+            for t in 0..n {
+                let violation = highest - gradients[t] + fall[t];
+                let violation = if violation > 0.0 { violation } else { 0.0 };
+                gap = gap.max(violation.to_bits());
+                scores[t] = violation * violation / curvature(t);
+            }
+            if f64::from(f32::from_bits(gap)) <= tolerance {
+                break;
+            }
+            let (j, gain) = arg_max(scores);
+            if gain == 0.0 {
+                break;
+            }
+            let (top, bottom) = (variables[i].bound.max(0.0), variables[j].bound.min(0.0));
+            let (room_i, room_j) = (top - variables[i].beta, variables[j].beta - bottom);
+            let step = f64::from((highest - gradients[j]) / curvature(j)).min(room_i).min(room_j);
+            variables[i].beta = if step == room_i { top } else { variables[i].beta + step };
+            variables[j].beta = if step == room_j { bottom } else { variables[j].beta - step };
+            for moved in [i, j] {
+                rise[moved] = closed(variables[moved].can_rise());
+                fall[moved] = closed(variables[moved].can_fall());
+            }
+            let (row_j, step) = (&kernel[j * n..][..n], step as f32);
+            for t in 0..n {
+                gradients[t] -= step * (row_i[t] - row_j[t]);
+                scores[t] = gradients[t] + rise[t];
+            }
+        }
+        Ok(())
+    })
+}
