@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from arsrl.corpus import brackets, conll2012, jsonl, props
+from arsrl.corpus import brackets, conll2012, jsonl, props, universal
 from arsrl.corpus.cells import CELL
 from arsrl.corpus.pointer_lines import LINE, TREE_EXTENSIONS
 from arsrl.corpus.source import Items, Source
@@ -27,6 +27,7 @@ FORMATS = {
     "props": Format(props.read, props.write, ("props",)),
     "brackets": Format(brackets.read, None, TREE_EXTENSIONS),
     "propbank": Format(None, None, ("prop",)),
+    "conllu": Format(universal.read, None, ("conllu",)),
 }
 WRITTEN = tuple(name for name, format in FORMATS.items() if format.write)
 

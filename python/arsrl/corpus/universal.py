@@ -1,0 +1,157 @@
+"""CoNLL-U from Universal Dependencies: tokens, tags and morphology. Dependencies are not read."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from arsrl import arabic
+from arsrl.corpus.columns import Block, sentences
+from arsrl.corpus.source import Items, Malformed, Source, quoted
+from arsrl.corpus.tokens import LanguageGuess
+from arsrl.sentence import Language, Morphology, Sentence, Span, Token
+
+_FEATURES = {
+    "Definite": {"Def": "DEF", "Ind": "INDEF", "Cons": "DEF", "Red": "DEF", "Com": "DEF"},
+    "Number": {"Sing": "S", "Dual": "D", "Plur": "P"},
+    "Gender": {"Masc": "MASC", "Fem": "FEM"},
+    "Case": {"Nom": "NOM", "Acc": "ACC", "Gen": "GEN", "Acc,Gen": "ACCGEN"},
+    "Mood": {"Ind": "I", "Sub": "S", "Jus": "J", "Jus,Sub": "SJ"},
+    "Person": {"1": "1", "2": "2", "3": "3"},
+}
+_UNIVERSAL_TAGS = {
+    **{"ADJ": "JJ", "ADP": "IN", "ADV": "RB", "CCONJ": "CC", "CONJ": "CC", "DET": "DT"},
+    **{"INTJ": "UH", "NOUN": "NN", "NUM": "CD", "PART": "RP", "PRON": "PRP", "PROPN": "NNP"},
+    **{"PUNCT": "PUNC", "SCONJ": "IN", "SYM": "PUNC", "X": "NN"},
+}
+# The tags of Google's Arabic treebank (PUD) that the Arabic Treebank names differently.
+_RENAMED = {"PDEM": "DT", "PDT": "DT", "WDT": "WP", "REL": "WP", "EX": "PRP"}
+_ARABIC_PENN = re.compile(r"NNP?S?|JJR?|IN|W?RB|CC|DT|CD|RP|PRP\$?|WP|UH|VB[DPNG]?")
+
+
+def _pairs(cell: str) -> dict[str, str]:
+    # A `|` that no key follows is the Buckwalter letter, which old releases left unescaped.
+    return dict(re.findall(r"([\w\[\]]+)=(.*?)(?=\|[\w\[\]]+=|$)", cell))
+
+
+def _arabic_tag(universal: str, own: str, features: dict[str, str]) -> str | None:
+    """Choose a tag from the Arabic Treebank's sets, so that models carry over."""
+    if universal in ("VERB", "AUX") and own not in ("VBG", "NN") and "+" not in own:
+        if features.get("Voice") == "Pass":
+            return "VBN"
+        if features.get("Mood") == "Imp":
+            return "VB"
+        if "Aspect" in features or not _ARABIC_PENN.fullmatch(own):
+            return "VBD" if features.get("Aspect") == "Perf" else "VBP"
+    if "+" in own:
+        return own
+    tag = _RENAMED.get(own, own)
+    if universal == "ADJ" and tag.startswith("VB"):
+        return "JJ"  # A participle; in Arabic tags, VBN is a finite passive.
+    if _ARABIC_PENN.fullmatch(tag) and universal not in ("PUNCT", "SYM"):
+        return "NN" if universal == "NOUN" and tag == "VBN" else tag
+    kind = {"Rel": "WP", "Int": "WP", "Dem": "DT"}.get(features.get("PronType", ""))
+    return kind if kind and universal in ("PRON", "DET") else _UNIVERSAL_TAGS.get(universal)
+
+
+@lru_cache(maxsize=1 << 16)
+def _token(
+    word: str, lemma: str, universal: str, own: str, listed: str, misc: str, language: Language
+) -> Token:
+    features, more = _pairs(listed), _pairs(misc)
+    inflection = [values.get(features.get(name, "")) for name, values in _FEATURES.items()]
+    given_lemma = None if lemma == "_" else lemma
+    gloss = more.get("Gloss")
+    if language != "ar":
+        tag = _UNIVERSAL_TAGS.get(universal, "VB" if universal in ("VERB", "AUX") else None)
+        found = Morphology._make((*inflection, given_lemma, gloss, None, word))
+        return Token(word, tag if own == "_" else own, found)
+    tag = _arabic_tag(universal, own, features)
+    gloss = gloss and gloss.replace(",", "/")
+    found = arabic.analyze(word, tag, lemma=given_lemma, gloss=gloss, vocalized=more.get("Vform"))
+    merged = [given or derived for given, derived in zip(inflection, found, strict=False)]
+    return Token(word, tag, Morphology._make((*merged, *found[6:])))
+
+
+def _offsets(text: str, written: list[tuple[str, list[str]]]) -> list[Span] | None:
+    """Place each token in `text`, given each written word and the tokens that it stands for.
+
+    Tokens that do not spell their word, as when a letter is elided, each get the whole word.
+    """
+    offsets: list[Span] = []
+    end = 0
+    for word, parts in written:
+        start = text.find(word, end)
+        if start < 0 or text[end:start].strip():
+            return None
+        end = start + len(word)
+        if "".join(parts) != word:
+            offsets += [(start, end)] * len(parts)
+            continue
+        for part in parts:
+            offsets.append((start, start + len(part)))
+            start += len(part)
+    return offsets
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.language = LanguageGuess()
+        self.document: str | None = None
+        self.text: str | None = None
+
+    def blocks(self) -> Iterator[Block]:
+        block = Block()
+        for number, line in self.source.lines():
+            row = line.strip().split("\t")
+            if len(row) == 1 and line[:1] != "#":
+                row = line.split()
+            starts = not row or line[0] == "#" or re.fullmatch(r"1(-\d+)?", row[0])
+            if starts and block.rows and not re.fullmatch(r"1-\d+|0\.\d+", block.rows[-1][0]):
+                yield block
+                block, self.text = Block(), None
+            if match := re.match(r"#\s*(text|newdoc id)\s*=\s*(.*\S)", line):
+                setattr(self, "text" if match[1] == "text" else "document", match[2])
+            elif row and line[0] != "#":
+                block.add(number, row)
+        if block.rows:
+            yield block
+
+    def build(self, block: Block) -> Sentence:
+        block.columns(10, "CoNLL-U")
+        rows: list[list[str]] = []
+        written: list[tuple[str, list[str]]] = []
+        covered = 0
+        for index, row in enumerate(block.rows):
+            expected = str(len(rows) + 1)
+            if row[0] == expected and row[1]:
+                if len(rows) >= covered:
+                    written.append((row[1], []))
+                written[-1][1].append(row[1])
+                rows.append(row)
+            elif match := re.fullmatch(expected + r"-(\d{1,9})", row[0]):
+                written.append((row[1], []))
+                covered = int(match[1])
+            elif not re.fullmatch(r"\d+\.\d+", row[0]):  # An empty node is not a token.
+                message = f"this should be word {expected}, but has the ID {quoted(row[0])}"
+                raise Malformed(f"{message} or no form.\nCheck for a lost row.", index)
+        if not rows:
+            raise Malformed("this sentence has no words.\nAdd them, or remove it.")
+        language = self.language.of([row[1] for row in rows], [row[4] for row in rows])
+        tokens = [_token(*row[1:6], row[9], language) for row in rows]
+        if offsets := self.text and _offsets(self.text, written):
+            pairs = zip(tokens, offsets, strict=True)
+            tokens = [Token(t.word, t.tag, t.morphology, span) for t, span in pairs]
+        return Sentence(
+            tuple(tokens),
+            predicates="unmarked",
+            language=language,
+            document=self.document,
+            text=self.text,
+            source=self.source.at(block.lines[0]),
+        )
+
+
+def read(source: Source) -> Items:
+    reader = _Reader(source)
+    return sentences(source, reader.blocks(), reader.build)
