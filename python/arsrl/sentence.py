@@ -138,3 +138,9 @@ class Sentence:
             elif words := [token.word for token in tokens if token.word is not None]:
                 pieces.append(" ".join(words))
         return " … ".join(pieces) or None
+
+    def _repr_html_(self) -> str:
+        """Draw the sentence in a notebook."""
+        from arsrl.render.pages import notebook_html
+
+        return notebook_html(self)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from arsrl.arabic import citation_form
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.sentence import Argument, Proposition, Sentence
 
@@ -128,7 +129,9 @@ def _pairs(
 
 
 def _same_lemma(gold: str | None, predicted: str | None) -> bool:
-    return gold == predicted or gold is None or predicted is None
+    """Compare in either script. No lemma, or a file's placeholder for none, matches any."""
+    forms = citation_form(gold or ""), citation_form(predicted or "")
+    return forms[0] == forms[1] or None in forms
 
 
 def _match(gold: Proposition | None, predicted: Proposition | None) -> Pair:

@@ -1,0 +1,73 @@
+"""`arsrl evaluate`: score predicted roles against gold ones."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arsrl.cli import options
+from arsrl.errors import OptionError
+from arsrl.files import text_output
+
+
+def command(
+    gold: Annotated[Path, typer.Argument(help="The corpus with the right roles.")],
+    predicted: Annotated[Path, typer.Argument(help="The same sentences, as they were labeled.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    output: options.Output = None,
+    html: Annotated[
+        Path | None, typer.Option(help="Also write the error analysis to this page.")
+    ] = None,
+    found_predicates: Annotated[
+        bool,
+        typer.Option(
+            "--found-predicates",
+            help="The labeler chose the predicates: count the invented ones against it. "
+            "JSONL says so itself.",
+        ),
+    ] = False,
+    format: options.Format = None,
+    predicted_format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Like --format, which applies to GOLD alone, as --morphology and --trees do.",
+            rich_help_panel="Reading the corpus",
+        ),
+    ] = None,
+    encoding: options.Encoding = "utf-8",
+    morphology: options.Morphology = None,
+    trees: options.Trees = None,
+    skip_bad: options.SkipBad = False,
+) -> None:
+    """Score predicted roles against gold ones, as the CoNLL-2005 shared task did."""
+    import json
+
+    from arsrl.corpus import read
+    from arsrl.evaluation import evaluate
+    from arsrl.evaluation.pairing import compare
+
+    if str(gold) == str(predicted) == "-":
+        raise OptionError("Only one of GOLD and PREDICTED can be standard input.")
+    if html is not None and html.resolve() == (output or Path("-")).resolve():
+        raise OptionError("The page and the scores would go to the same place. Change --html.")
+    truth = read(
+        gold,
+        format=format,
+        encoding=encoding,
+        morphology=morphology,
+        trees=trees,
+        skip_bad=skip_bad,
+    )
+    guesses = read(predicted, format=predicted_format, encoding=encoding, skip_bad=skip_bad)
+    with text_output(output) as stream, text_output(html) if html else nullcontext() as page:
+        if page is None:
+            evaluation = evaluate(truth, guesses, found_predicates=found_predicates)
+        else:
+            from arsrl.render.analysis import write_analysis
+
+            comparisons = compare(truth, guesses, found_predicates=found_predicates)
+            title = f"{predicted.name} against {gold.name}"
+            evaluation = write_analysis(comparisons, page, title=title)
+        print(json.dumps(evaluation.to_dict(), indent=2) if as_json else evaluation, file=stream)

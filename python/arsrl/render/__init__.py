@@ -1,0 +1,1 @@
+"""Sentences and evaluations drawn for people: in a terminal, on a page and in a notebook."""

@@ -1,0 +1,147 @@
+"""Sentences and their roles in a terminal.
+
+Each argument has a row to itself, and Arabic script stands last on its line with Buckwalter before
+it. So a terminal that reorders right-to-left text moves no column, and one that cannot still
+shows a row that can be read.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from arsrl.render import labels
+from arsrl.render.words import Script, Word, is_masked, joined, spelled, visible
+from arsrl.sentence import Argument, Proposition, Sentence, Span
+
+_BOLD, _DIM, _PLAIN = Style(bold=True), Style(dim=True), Style()
+_GAP = "  "
+_NARROWEST_COLUMN = 12
+
+
+class _Row(NamedTuple):
+    role: str
+    figures: str
+    cells: list[str]
+    style: Style
+    note: str = ""
+
+
+def print_sentences(
+    sentences: Iterable[Sentence],
+    console: Console | None = None,
+    *,
+    script: Script | None = None,
+    first: int = 1,
+) -> None:
+    """Print sentences, numbered from `first`, with their roles, scores and probabilities.
+
+    Arabic is shown in both scripts unless `script` names one.
+    """
+    console = console or Console()
+    for number, sentence in enumerate(sentences, first):
+        # Segments, since rich's tables take milliseconds a row, and its text would parse markup.
+        console.print(Segments(_sentence(sentence, number, script, console.width)), crop=False)
+
+
+def _sentence(
+    sentence: Sentence, number: int, script: Script | None, width: int
+) -> Iterator[Segment]:
+    masked = is_masked(sentence)
+    both = script is None and sentence.language == "ar" and not masked
+    scripts = [Script.BUCKWALTER, Script.ARABIC] if both else [script or Script.ARABIC]
+    columns = [spelled(sentence, script) for script in scripts]
+
+    title = " · ".join(filter(None, [str(number), visible(sentence.document or "")]))
+    yield Segment(f"── {title} ".ljust(min(width, 100), "─"), _DIM)
+    for words in reversed(columns):
+        yield from (Segment(f"\n{line}") for line in _wrapped(joined(words), width))
+    yield Segment("\n\n")
+
+    glosses = [Word(labels.short_gloss(t.morphology.gloss), False) for t in sentence.tokens]
+    if any(gloss.text for gloss in glosses):
+        # Arabic script has to stay last.
+        columns.insert(
+            len(columns) - (sentence.language == "ar" and script != "buckwalter"), glosses
+        )
+    tables = [list(_rows(p, columns, masked)) for p in sentence.propositions]
+    if not tables:
+        return
+    rows = [row for table in tables for row in table]
+    role_width = max(cell_len(row.role) for row in rows)
+    figures_width = max(len(row.figures) for row in rows)
+    margin = len(_GAP) * (3 if figures_width else 2) + role_width + figures_width
+    widths = _widths(rows, width - margin)
+    for proposition, table in zip(sentence.propositions, tables, strict=True):
+        yield Segment(labels.predicate_name(sentence, proposition), _BOLD)
+        for row in table:
+            yield Segment(f"\n{_GAP}")
+            yield Segment(_padded(row.role, role_width), row.style + _BOLD)
+            yield Segment(_GAP + (row.figures.ljust(figures_width) + _GAP) * bool(figures_width))
+            lines = _wrapped(row.note, width - margin) if row.note else _lines(row.cells, widths)
+            for index, line in enumerate(lines):
+                yield Segment("\n" + " " * margin if index else "")
+                yield Segment(line, row.style)
+        yield Segment("\n\n")
+
+
+def _rows(proposition: Proposition, columns: list[list[Word]], masked: bool) -> Iterator[_Row]:
+    """Yield the predicate and its arguments in the order of the sentence."""
+
+    def cells(spans: Sequence[Span]) -> list[str]:
+        texts = [" … ".join(joined(words[a:b]) for a, b in spans) for words in columns]
+        places = " ".join(f"{a}" if b == a + 1 else f"{a}–{b - 1}" for a, b in spans)
+        return [places, *texts] if masked else texts
+
+    at = proposition.predicate
+    verb = Argument("V", proposition.verb_spans or ((at, at + 1),))
+    for argument in sorted(
+        (verb, *proposition.arguments), key=lambda a: (a.spans or verb.spans)[0]
+    ):
+        score, probability = argument.score, argument.probability
+        figures = [] if score is None else [f"{score:+.2f}"]
+        figures += [] if probability is None else [f"{probability:4.0%}"]
+        yield _Row(
+            visible(argument.role),
+            " ".join(figures),
+            cells(argument.spans),
+            _PLAIN if argument is verb else Style.parse(labels.colour(argument.role)),
+            "" if argument.spans else f"({labels.implicit(argument)})",
+        )
+
+
+def _widths(rows: Sequence[_Row], room: int) -> list[int]:
+    """Give narrow columns what they need, and share the rest among the wide ones."""
+    widths = [max(map(cell_len, column)) for column in zip(*(r.cells for r in rows), strict=True)]
+    room -= len(_GAP) * (len(widths) - 1)
+    for done, index in enumerate(sorted(range(len(widths)), key=widths.__getitem__)):
+        widths[index] = min(widths[index], max(room // (len(widths) - done), _NARROWEST_COLUMN))
+        room -= widths[index]
+    return widths
+
+
+def _lines(cells: Sequence[str], widths: Sequence[int]) -> list[str]:
+    wrapped = zip_longest(*map(_wrapped, cells, widths), fillvalue="")
+    return [_GAP.join(map(_padded, line, widths)).rstrip(" ") for line in wrapped]
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """Break at spaces only, counting cells: diacritics take none."""
+    lines: list[list[str]] = []
+    room = 0
+    for word in text.split():
+        size = cell_len(word)
+        if size > room or not lines:
+            lines.append([])
+            room = width
+        lines[-1].append(word)
+        room -= size + 1
+    return [" ".join(line) for line in lines]
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))
