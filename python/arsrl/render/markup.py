@@ -11,18 +11,11 @@ from typing import NamedTuple
 
 from arsrl.arabic import has_arabic, reduced_tag, to_arabic, to_buckwalter, unvocalized
 from arsrl.render import labels
-from arsrl.render.words import (
-    Script,
-    Word,
-    in_buckwalter,
-    is_masked,
-    joined,
-    spelled,
-    visible,
-)
+from arsrl.render.words import Script, Word, in_buckwalter, is_masked, joined, spelled, visible
 from arsrl.sentence import Argument, Constituent, Proposition, Sentence, Span, Token
 
-_JOINER, _NO_BREAK = "\u200d", "\u2060"
+_JOINER, _LEFT_TO_RIGHT, _NO_BREAK, _HARD_SPACE = "\u200d", "\u200e", "\u2060", "\xa0"
+_ELLIPSIS = '<span class="more">…</span>'
 # A span with this many letters for each character of its label is surely the wider of the two.
 _LETTERS_PER_LABEL_CHARACTER = 1.2
 
@@ -31,7 +24,8 @@ class _Piece(NamedTuple):
     start: int
     end: int
     argument: Argument
-    label: str
+    name: str
+    figure: str
 
 
 def text(value: str) -> str:
@@ -45,18 +39,19 @@ class Drawing:
     def __init__(self, sentence: Sentence, script: Script | None = None) -> None:
         self.sentence, self.script = sentence, script
         self.words = spelled(sentence, script or Script.ARABIC)
-        self.masked = is_masked(sentence)
+        masked = is_masked(sentence)
         self.rtl = any(has_arabic(word.text) for word in self.words) and sentence.language == "ar"
         self.direction = "rtl" if self.rtl else "ltr"
-        self._language = 'lang="ar"' if self.rtl else f'lang="en"{" data-masked" * self.masked}'
+        self._language = 'lang="ar"' if self.rtl else f'lang="en"{" data-masked" * masked}'
         arabic = sentence.language == "ar"
         self._details = [_details(token, arabic) for token in sentence.tokens]
-        self._texts = [escape(word.text) for word in self.words]
+        self._glossed = any(token.morphology.gloss for token in sentence.tokens)
+        self._texts = [_shown(word.text, self.rtl) for word in self.words]
 
     def whole(self) -> str:
-        """The plain sentence, whose words take the keyboard's focus, and its glosses."""
+        """The plain sentence, whose words take the keyboard's focus."""
         words = "".join(
-            f"{'' if word.joined else ' '}<span{details}{' tabindex=0' * bool(details)}>{shown}</span>"
+            f"{' ' * (not word.joined)}<span{details}{details and ' tabindex=0'}>{shown}</span>"
             for word, shown, details in zip(self.words, self._texts, self._details, strict=True)
         )
         parts = [f'<p class="words whole" {self._language}>{words}</p>']
@@ -106,7 +101,8 @@ class Drawing:
             start -= 1
         while end < len(self.words) and self.words[end].joined:
             end += 1
-        return start, end
+        only_punctuation_follows = not any(c.isalnum() for w in self.words[end:] for c in w.text)
+        return start, len(self.words) if only_punctuation_follows else end
 
     def roles(
         self,
@@ -121,12 +117,13 @@ class Drawing:
         for depth, lane in enumerate(_lanes(proposition.arguments, is_wrong)):
             start, end = self._widened(lane[0].start, lane[-1].end) if depth else window
             line = "".join(self._line(lane, start, end, verb))
+            line = _ELLIPSIS * (start > 0) + f"{line} " + _ELLIPSIS * (end < len(self.words))
             parts.append(
                 f'<p class="words roles{" nested" * (depth > 0)}" {self._language}>{line}</p>'
             )
         parts += [
             f'<p class="implicit"><span dir="ltr" {_argument(a, "")}>'
-            f"<b>{escape(_label(a))}</b> {escape(labels.implicit(a))}</span></p>"
+            f"<b>{text(a.role)}</b>{_figure(a)} {escape(labels.implicit(a))}</span></p>"
             for a in proposition.arguments
             if not a.spans
         ]
@@ -134,74 +131,80 @@ class Drawing:
 
     def _line(self, lane: list[_Piece], start: int, end: int, verb: set[int]) -> Iterator[str]:
         words = self.words
-        # A box can break a written word in two. Joiners keep its letters' shapes and its line.
-        seams = {
-            edge
-            for piece in lane
-            for edge in (piece.start, piece.end)
-            if start < edge < end and words[edge].joined
-        }
-        linked = {i for i in seams if _connect(words[i - 1].text, words[i].text)}
+        # A span's edge may fall inside a written word, whose letters must keep their shapes.
+        edges = {edge for piece in lane for edge in piece[:2] if start < edge < end}
+        seams = {i for i in edges if words[i].joined and _are_letters(words[i - 1], words[i])}
+        linked = {i for i in seams if _connect(words[i - 1], words[i])}
 
-        def run(first: int, last: int, unbroken_until: int = 0) -> str:
+        def run(first: int, last: int, space: str = " ") -> str:
             parts = []
             for i in range(first, last):
-                if i > first and not words[i].joined:
-                    parts.append("\xa0" if i < unbroken_until else " ")
                 shown = _JOINER * (i in linked) + self._texts[i] + _JOINER * (i + 1 in linked)
                 tag = "strong" if i in verb else "span"
-                parts.append(f"<{tag}{self._details[i]}>{shown}</{tag}>")
+                gap = "" if words[i].joined or i in edges or i == start else space
+                parts.append(f"{gap}<{tag}{self._details[i]}>{shown}</{tag}>")
             return "".join(parts)
 
-        def gap(edge: int) -> str:
-            return _NO_BREAK if edge in seams else " "
+        def border(edge: int) -> str:
+            return _NO_BREAK if edge in edges and words[edge].joined else " "
 
         position = start
         for piece in lane:
             if position < piece.start:
-                yield gap(position) + run(position, piece.start)
-            lead = _lead(words, piece)
-            fit = "long" if lead else "short"
+                yield border(position) + run(position, piece.start)
+            label = f"<small><b>{escape(piece.name)}</b>{piece.figure}</small>"
+            if lead := _lead(words, piece):
+                # These words stay on one line, so the label under them cannot run into the next.
+                opening = f'<span class="lead">{label}{run(piece.start, lead, _HARD_SPACE)}</span>'
+                fit, inside = "long", f"<mark>{opening}{run(lead, piece.end)}</mark>"
+            else:
+                fit, inside = "short", f"{label}<mark>{run(piece.start, piece.end)}</mark>"
             fit += " after" * (piece.start in seams) + " before" * (piece.end in seams)
-            yield (
-                f"{gap(piece.start)}<span {_argument(piece.argument, fit)}>"
-                f'<small dir="ltr">{escape(piece.label)}</small>'
-                f"<mark>{run(piece.start, piece.end, lead)}</mark></span>"
-            )
+            yield f"{border(piece.start)}<span {_argument(piece.argument, fit)}>{inside}</span>"
             position = piece.end
-        yield gap(position) + run(position, end)
+        yield border(position) + run(position, end)
 
     def tree(self) -> str:
         """The tree behind a disclosure, or nothing if the sentence has none."""
         if self.sentence.tree is None:
             return ""
         drawn = self._node(self.sentence.tree)
-        return f'<details><summary>Tree</summary><div class="tree" tabindex="0">{drawn}</div></details>'
+        drawn = f'<div class="tree" tabindex="0">{self._node(self.sentence.tree)}</div>'
+        return f"<details><summary>Tree</summary>{drawn}</details>"
 
     def _node(self, node: Constituent | int) -> str:
-        if isinstance(node, int):
-            token = self.sentence.tokens[node]
-            tag = f"<i>{text(reduced_tag(token.tag))}</i>" if token.tag else ""
-            if token.word is None:
-                return f"<div>{tag or self._texts[node]}</div>"
-            gloss = escape(labels.short_gloss(token.morphology.gloss))
-            shown = f"<bdi {self._language}>{self._texts[node] or text(token.word)}</bdi>"
-            return f"<div>{tag}{shown}{gloss and f'<small>{gloss}</small>'}</div>"
-        label = text("-".join((node.label, *node.functions)))
-        return (
-            f"<div><b>{label}</b><section>{''.join(map(self._node, node.children))}</section></div>"
-        )
+        if isinstance(node, Constituent):
+            label = text("-".join((node.label, *node.functions)))
+            children = "".join(map(self._node, node.children))
+            return f'<div><b>{label}</b><div class="children">{children}</div></div>'
+        token = self.sentence.tokens[node]
+        parts = [f"<i>{text(reduced_tag(token.tag))}</i>"] if token.tag and token.word else []
+        word = escape(self.words[node].alone) or self._texts[node]
+        parts.append(f"<bdi {self._language}>{word}</bdi>")
+        if self._glossed:
+            parts.append(f"<i>{escape(labels.short_gloss(token.morphology.gloss))}</i>")
+        return f'<div class="leaf">{"".join(parts)}</div>'
+
+
+@lru_cache(maxsize=1 << 15)
+def _shown(word: str, rtl: bool) -> str:
+    # Among Arabic words, the signs at a Latin word's ends would change sides: `++C`.
+    if rtl and word.isascii() and any(map(str.isalpha, word)) and not word.isalnum():
+        word = f"{_LEFT_TO_RIGHT}{word}{_LEFT_TO_RIGHT}"
+    return escape(word)
 
 
 def _lanes(
     arguments: Sequence[Argument], is_wrong: Callable[[Argument], bool]
 ) -> list[list[_Piece]]:
     """Lay the pieces in lines where none overlap, the outermost in the first."""
-    pieces = [
-        _Piece(start, end, a, "✗ " * is_wrong(a) + _label(a, index))
-        for a in arguments
-        for index, (start, end) in enumerate(a.spans)
-    ]
+    pieces = []
+    for argument in arguments:
+        name, count = "✗ " * is_wrong(argument) + visible(argument.role), len(argument.spans)
+        for number, (start, end) in enumerate(argument.spans, 1):
+            part = f" ({number}/{count})" if count > 1 else ""
+            figure = _figure(argument) if number == 1 else ""
+            pieces.append(_Piece(start, end, argument, name + part, figure))
     lanes: list[list[_Piece]] = [[]]
     for piece in sorted(pieces, key=lambda piece: (piece.start, -piece.end)):
         free = (lane for lane in lanes if not lane or lane[-1].end <= piece.start)
@@ -211,15 +214,10 @@ def _lanes(
     return lanes
 
 
-def _label(argument: Argument, piece: int = 0) -> str:
-    label = visible(argument.role)
-    if len(argument.spans) > 1:
-        label += f" ({piece + 1}/{len(argument.spans)})"
-    if piece == 0 and argument.probability is not None:
-        label += f" {argument.probability:.0%}"
-    elif piece == 0 and argument.score is not None:
-        label += f" {argument.score:+.2f}"
-    return label
+def _figure(argument: Argument) -> str:
+    if argument.probability is not None:
+        return f" {argument.probability:.0%}"
+    return "" if argument.score is None else f" {argument.score:+.2f}"
 
 
 def _argument(argument: Argument, fit: str) -> str:
@@ -237,21 +235,19 @@ def _lead(words: Sequence[Word], piece: _Piece) -> int:
     letters = 0
     for index in range(piece.start, piece.end):
         letters += sum(map(str.isalnum, words[index].text))
-        if letters >= _LETTERS_PER_LABEL_CHARACTER * len(piece.label):
+        if letters >= _LETTERS_PER_LABEL_CHARACTER * len(piece.name + piece.figure):
             return index + 1
     return 0
 
 
-def _connect(first: str, second: str) -> bool:
-    """Whether the pen runs from one token into the next."""
-    letters = [letter for letter in first if letter.isalpha()]
-    return (
-        bool(letters)
-        and has_arabic(letters[-1])
-        and letters[-1] not in "ءآأؤإاةدذرزوٱ"
-        and has_arabic(second[:1])
-        and second[0] != "ء"
-    )
+def _are_letters(first: Word, second: Word) -> bool:
+    return any(map(str.isalpha, first.text)) and second.text[:1].isalpha()
+
+
+def _connect(first: Word, second: Word) -> bool:
+    """Whether the pen runs from one token's last letter into the next one's first."""
+    last, following = next(filter(str.isalpha, reversed(first.text))), second.text[0]
+    return has_arabic(last) and last not in "ءآأؤإاةدذرزوٱ" and following != "ء"
 
 
 @lru_cache(maxsize=1 << 14)

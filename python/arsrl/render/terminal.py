@@ -15,7 +15,7 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from arsrl.render import labels
-from arsrl.render.words import Script, Word, is_masked, joined, spelled, visible
+from arsrl.render.words import Script, Word, excerpt, is_masked, joined, spelled, visible
 from arsrl.sentence import Argument, Proposition, Sentence, Span
 
 _BOLD, _DIM, _PLAIN = Style(bold=True), Style(dim=True), Style()
@@ -25,7 +25,8 @@ _NARROWEST_COLUMN = 12
 
 class _Row(NamedTuple):
     role: str
-    figures: str
+    score: str
+    probability: str
     cells: list[str]
     style: Style
     note: str = ""
@@ -57,35 +58,45 @@ def _sentence(
     columns = [spelled(sentence, script) for script in scripts]
 
     title = " · ".join(filter(None, [str(number), visible(sentence.document or "")]))
-    yield Segment(f"── {title} ".ljust(min(width, 100), "─"), _DIM)
+    yield Segment(f"── {title} ─".ljust(min(width, 100), "─"), _DIM)
     for words in reversed(columns):
         yield from (Segment(f"\n{line}") for line in _wrapped(joined(words), width))
     yield Segment("\n\n")
 
     glosses = [Word(labels.short_gloss(t.morphology.gloss), False) for t in sentence.tokens]
     if any(gloss.text for gloss in glosses):
-        # Arabic script has to stay last.
-        columns.insert(
-            len(columns) - (sentence.language == "ar" and script != "buckwalter"), glosses
-        )
-    tables = [list(_rows(p, columns, masked)) for p in sentence.propositions]
-    if not tables:
-        return
-    rows = [row for table in tables for row in table]
-    role_width = max(cell_len(row.role) for row in rows)
-    figures_width = max(len(row.figures) for row in rows)
-    margin = len(_GAP) * (3 if figures_width else 2) + role_width + figures_width
+        ends_in_arabic = sentence.language == "ar" and script != Script.BUCKWALTER
+        columns.insert(len(columns) - ends_in_arabic, glosses)
+    tables = [
+        (labels.predicate_name(sentence, proposition), list(_rows(proposition, columns, masked)))
+        for proposition in sentence.propositions
+    ]
+    if tables:
+        yield from _tables(tables, width)
+
+
+def _tables(tables: list[tuple[str, list[_Row]]], width: int) -> Iterator[Segment]:
+    """Lay out a sentence's propositions, with their columns in line with each other."""
+    rows = [row for _, table in tables for row in table]
+    scored, calibrated = any(row.score for row in rows), any(row.probability for row in rows)
+
+    def figures(score: str, probability: str) -> str:
+        return f"{_GAP}{score:>5}" * scored + f"{_GAP}{probability:>4}" * calibrated
+
+    heading = figures("score", "prob")
+    starts = [_GAP + row.role for row in rows] + [name for name, _ in tables if heading]
+    start = max(map(cell_len, starts))
+    margin = start + len(heading) + len(_GAP)
     widths = _widths(rows, width - margin)
-    for proposition, table in zip(sentence.propositions, tables, strict=True):
-        yield Segment(labels.predicate_name(sentence, proposition), _BOLD)
+    for name, table in tables:
+        yield Segment(_padded(name, start) if heading else name, _BOLD)
+        yield Segment(heading, _DIM)
         for row in table:
-            yield Segment(f"\n{_GAP}")
-            yield Segment(_padded(row.role, role_width), row.style + _BOLD)
-            yield Segment(_GAP + (row.figures.ljust(figures_width) + _GAP) * bool(figures_width))
+            yield Segment("\n")
+            yield Segment(_padded(_GAP + row.role, start), row.style + _BOLD)
+            yield Segment(figures(row.score, row.probability) + _GAP)
             lines = _wrapped(row.note, width - margin) if row.note else _lines(row.cells, widths)
-            for index, line in enumerate(lines):
-                yield Segment("\n" + " " * margin if index else "")
-                yield Segment(line, row.style)
+            yield Segment(f"\n{'':{margin}}".join(lines), row.style)
         yield Segment("\n\n")
 
 
@@ -93,21 +104,18 @@ def _rows(proposition: Proposition, columns: list[list[Word]], masked: bool) -> 
     """Yield the predicate and its arguments in the order of the sentence."""
 
     def cells(spans: Sequence[Span]) -> list[str]:
-        texts = [" … ".join(joined(words[a:b]) for a, b in spans) for words in columns]
-        places = " ".join(f"{a}" if b == a + 1 else f"{a}–{b - 1}" for a, b in spans)
-        return [places, *texts] if masked else texts
+        texts = [" … ".join(excerpt(words, *span) for span in spans) for words in columns]
+        if not masked:
+            return texts
+        return [" ".join(f"{a}" if b == a + 1 else f"{a}–{b - 1}" for a, b in spans), *texts]
 
     at = proposition.predicate
     verb = Argument("V", proposition.verb_spans or ((at, at + 1),))
-    for argument in sorted(
-        (verb, *proposition.arguments), key=lambda a: (a.spans or verb.spans)[0]
-    ):
-        score, probability = argument.score, argument.probability
-        figures = [] if score is None else [f"{score:+.2f}"]
-        figures += [] if probability is None else [f"{probability:4.0%}"]
+    for argument in sorted((verb, *proposition.arguments), key=lambda a: a.spans or verb.spans):
         yield _Row(
             visible(argument.role),
-            " ".join(figures),
+            "" if argument.score is None else f"{argument.score:+.2f}",
+            "" if argument.probability is None else f"{argument.probability:.0%}",
             cells(argument.spans),
             _PLAIN if argument is verb else Style.parse(labels.colour(argument.role)),
             "" if argument.spans else f"({labels.implicit(argument)})",

@@ -23,10 +23,13 @@ class Word(NamedTuple):
     text: str
     joined: bool
     """Whether it follows the token before it with no space."""
+    alone: str = ""
+    """Its spelling away from the rest of its written word, where that may differ."""
 
 
 _BUCKWALTER_WORD = re.compile(r"[-+]*[AbtvjHxd*rzs$SDTZEgfqklmnhwYypPJVG'|>&<}{_FNKaui~o`+-]+")
-_BUCKWALTER_PUNCTUATION = {",": "،", ";": "؛", "?": "؟"}
+_ARABIC_MARKS = {",": "،", ";": "؛", "?": "؟"}
+_LATIN_MARKS = str.maketrans("،؛؟٪٫٬٠١٢٣٤٥٦٧٨٩", ",;?%.,0123456789")
 _UNTRANSLITERATED_TAGS = {"PUNC", "LATIN", "NUMERIC_COMMA"}
 # Left in, one stray control would reorder every word after it.
 _DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
@@ -64,39 +67,50 @@ def spelled(sentence: Sentence, script: Script) -> list[Word]:
     >>> joined(spelled(sentence, Script.ARABIC))
     'وزاره'
     """
-    tokens = sentence.tokens
+    tokens, latin = sentence.tokens, in_buckwalter(sentence)
     if is_masked(sentence):
-        return [Word(_placeholder(token, index), False) for index, token in enumerate(tokens)]
-    latin = in_buckwalter(sentence)
-    if sentence.text is not None and all(token.offsets for token in tokens):
-        words = _as_typed(sentence.text, tokens)
-    elif sentence.language != "ar" or (latin and script == Script.BUCKWALTER):
-        words = _spaced(tokens)
+        return _spaced(tokens)
+    as_typed = sentence.language != "ar" or (latin and script == Script.BUCKWALTER)
+    if sentence.text is not None and all(t.offsets for t in tokens) and (as_typed or not latin):
+        words = _cut(sentence.text, tokens)
     else:
-        words = _rejoined(tokens, latin)
-        latin = False
-    if sentence.language == "ar" and not latin and script == Script.BUCKWALTER:
-        words = [Word(to_buckwalter(word.text), word.joined) for word in words]
-    elif latin and script == Script.ARABIC:
-        words = [Word(_arabic(w.text, t.tag), w.joined) for w, t in zip(words, tokens, strict=True)]
-    return words
+        words = _spaced(tokens) if as_typed else _rejoined(tokens, latin)
+    if as_typed or script == Script.ARABIC:
+        return words
+    return [Word(_buckwalter(text), join, _buckwalter(alone)) for text, join, alone in words]
 
 
 def joined(words: Sequence[Word]) -> str:
     return "".join(word.text if word.joined else f" {word.text}" for word in words).lstrip(" ")
 
 
+def excerpt(words: Sequence[Word], start: int, end: int) -> str:
+    """Join some of the words. A token that is cut off from its clitics gets its own spelling."""
+    part = list(words[start:end])
+    if part[0].joined and not (len(part) > 1 and part[1].joined):
+        part[0] = Word(part[0].alone or part[0].text, False)
+    if end < len(words) and words[end].joined and not part[-1].joined:
+        part[-1] = Word(part[-1].alone or part[-1].text, False)
+    return joined(part)
+
+
+@lru_cache(maxsize=1 << 15)
+def _buckwalter(text: str) -> str:
+    return to_buckwalter(text).translate(_LATIN_MARKS)
+
+
 def _placeholder(token: Token, index: int) -> str:
     return visible(reduced_tag(token.tag)) if token.tag else f"#{index}"
 
 
-def _as_typed(text: str, tokens: Sequence[Token]) -> list[Word]:
+def _cut(text: str, tokens: Sequence[Token]) -> list[Word]:
     """Cut the text at each token's end. The user's own spaces say what is joined."""
     words, position = [], 0
     for token in tokens:
         end = token.offsets[1] if token.offsets else position
         piece = text[position:end]
-        words.append(Word(visible(" ".join(piece.split())), not piece[:1].isspace()))
+        shown, alone = " ".join(piece.split()), token.word or ""
+        words.append(Word(visible(shown), not piece[:1].isspace(), visible(alone.strip("-+"))))
         position = max(position, end)
     return words
 
@@ -114,7 +128,7 @@ def _arabic(word: str, tag: str | None) -> str:
         or not _BUCKWALTER_WORD.fullmatch(word)
         or not word.strip("-+")
     ):
-        return _BUCKWALTER_PUNCTUATION.get(word, word)
+        return _ARABIC_MARKS.get(word, word)
     return to_arabic(re.sub(r"(?<=.)\+(?=.)", "", word))
 
 
@@ -122,7 +136,7 @@ def _rejoined(tokens: Sequence[Token], latin: bool) -> list[Word]:
     """Undo a treebank's splitting, by its hyphens or else by the clitics' forms and tags."""
     words: list[Word] = []
     awaits_host, last_tag = False, None
-    for token, (text, _) in zip(tokens, _spaced(tokens), strict=True):
+    for token, (text, *_) in zip(tokens, _spaced(tokens), strict=True):
         if re.fullmatch("-[A-Z]{3,4}-", text):  # An escaped bracket.
             text = spellings(text)[1]
         elif latin and token.word is not None:
@@ -131,10 +145,11 @@ def _rejoined(tokens: Sequence[Token], latin: bool) -> list[Word]:
         if leans_back is None:
             leans_back = last_tag in ("IN", "VBP") and not awaits_host
         join = bool(words) and (awaits_host or leans_back)
+        alone = text
         if join and has_arabic(text):
             host, text = _sandhi(words[-1].text, last_tag, text, leans_back)
-            words[-1] = Word(host, words[-1].joined)
-        words.append(Word(text, join))
+            words[-1] = words[-1]._replace(text=host)
+        words.append(Word(text, join, alone))
         awaits_host, last_tag = leans_forward, tag
     return words
 
