@@ -25,7 +25,7 @@ def sentences(part: Part = "all") -> list[Sentence]:
 
     The test part is every fifth sentence of each document, and the training part the rest.
 
-    >>> sentence = sentences("train")[0]
+    >>> sentence = next(s for s in sentences("train") if s.document == "starter/politics")
     >>> [argument.role for argument in sentence.propositions[0].arguments]
     ['ARG0', 'ARGM-TMP', 'ARG1', 'ARGM-LOC']
     """

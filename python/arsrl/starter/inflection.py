@@ -20,7 +20,15 @@ _SOUND = {
     "MASC_DU": (("Ani", "ayoni", "ayoni"), ("A", "ayo", "ayo")),
     "FEM_DU": (("atAni", "atayoni", "atayoni"), ("atA", "atayo", "atayo")),
 }
-_PERFECT = {"3FS": "at", "3MD": "A", "3FD": "atA", "3MP": "uwA", "1P": "nA", "1S": "tu"}
+_PERFECT = {
+    "3FS": "at",
+    "3MD": "A",
+    "3FD": "atA",
+    "3MP": "uwA",
+    "3FP": "na",
+    "1P": "nA",
+    "1S": "tu",
+}
 _PREFIXES = {"3MS": "y", "3FS": "t", "3MD": "y", "3FD": "t", "3MP": "y", "1P": "n", "1S": ">"}
 _SUFFIXES = {
     "ه": ("hu", "3MS", "him"),
@@ -30,7 +38,7 @@ _SUFFIXES = {
     "نا": ("nA", "1P", "us"),
 }
 # The treebank tags these as nouns, but the pronouns that follow them as it does after prepositions.
-_PREPOSITIONAL = {"maE", "bayon", "baEod", "qabol", "xilAl", "Did~", "Hawol", ">amAm", "Einod"}
+_PREPOSITIONAL = {"maE", "bayon", "baEod", "qabol", "xilAl", "Did~", "Hawol", ">amAm", "ladaY"}
 
 
 def nominal_forms(
@@ -52,8 +60,9 @@ def nominal_forms(
             yield Form(f"{base}+{ending}", f"{tag}+CASE_{state}_{case}")
 
     def sound(base: str, *kinds: str) -> Iterator[Form]:
-        bound = construct and not article and tag != "NOUN_NUM"
         for kind in kinds:
+            tens = (tag, kind) == ("NOUN_NUM", "MASC_PL")  # They govern a noun, but keep their n.
+            bound = construct and not article and not tens
             for case, ending in zip(_CASES, _SOUND[kind][bound], strict=True):
                 yield Form(f"{base}+{ending}", f"{tag}+NSUFF_{kind}_{case}{'_POSS' * bound}")
 
@@ -64,7 +73,7 @@ def nominal_forms(
         yield from declined(f"{stem[:-1]}+p", f"{tag}+NSUFF_FEM_SG", "u a i", "N F K")
     elif stem.endswith("uwna"):
         yield from sound(stem[:-4], "MASC_PL")
-    elif stem[-1] in "YAaiu" or stem.endswith("uw"):
+    elif stem[-1] in "YAaiuo" or stem.endswith("uw"):
         yield Form(stem, tag)
     else:
         feminine = base != stem

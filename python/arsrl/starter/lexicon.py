@@ -23,7 +23,7 @@ _MOODS = {"lam": "J", "lan": "S", ">an": "S", "li": "S", "kayo": "S", "Hat~aY": 
 
 # The tags that a phrase prefers for its first word, best first. They decide between homographs.
 _PREFERRED = {
-    "NP": ("NOUN", "NOUN_NUM", "NOUN_QUANT", "NOUN_PROP", "ADJ", "ADJ_NUM", "ADJ_COMP"),
+    "NP": (*NOMINALS, "RESTRIC_PART"),
     "ADJP": ("ADJ", "ADJ_NUM", "ADJ_COMP", "NOUN_PROP", "CONJ"),
     "VP": ("PV", "IV", "NEG_PART", "PSEUDO_VERB", "ADJ"),
     "PP": ("PREP",),
@@ -100,7 +100,7 @@ class Lexicon:
         ranked = sorted(
             (_rank(written, form, entry, phrase), entry, form)
             for entry, form in self._readings(bare, construct, mood)
-            if gloss in ("", entry.gloss) and _fits(written, form)
+            if gloss.replace("_", " ") in ("", entry.gloss) and _fits(written, form)
         )
         if not ranked:
             raise InputError(
@@ -108,7 +108,7 @@ class Lexicon:
             )
         rank, entry, form = ranked[0]
         for other_rank, other, other_form in ranked[1:]:
-            if other_rank == rank and (other.lemma, other_form) != (entry.lemma, form):
+            if other_rank == rank and (other.gloss, other_form) != (entry.gloss, form):
                 raise InputError(
                     f"{spelling} could be {form.vocalized} ({entry.gloss}) or "
                     f"{other_form.vocalized} ({other.gloss}). Add a vowel, or = and the gloss."
@@ -143,7 +143,8 @@ def _entries(tag: str, first: str, gloss: str, rest: list[str]) -> Iterator[Entr
 
 def _key(entry: Entry) -> str:
     """The letters of the stem that all its forms share."""
-    return _trimmed(unvocalized(entry.stem[2 * entry.tag.startswith("IV") :].rstrip("^")))
+    stem = entry.stem[2:] if entry.tag.startswith("IV") else entry.stem.removesuffix("uwna")
+    return _trimmed(unvocalized(stem.rstrip("^")))
 
 
 def _trimmed(letters: str) -> str:
@@ -163,7 +164,7 @@ def _forms(entry: Entry, article: bool, construct: bool, mood: str) -> Iterator[
     elif tag.startswith("IV"):
         yield from inflection.imperfect_forms(stem, tag, mood)
     else:
-        yield Form(stem, tag)
+        yield Form("la" if stem == "li" and construct else stem, tag)
 
 
 def _fits(written: str, form: Form) -> bool:
@@ -180,11 +181,12 @@ def _rank(written: str, form: Form, entry: Entry, phrase: str) -> tuple[int, ...
     preferred, tag = _PREFERRED.get(phrase, ()), entry.tag.removesuffix("_PASS")
     return (
         tag not in preferred,
-        "PASS" in entry.tag,
         "1" in form.tag,
+        "PASS" in entry.tag,
         preferred.index(tag) if tag in preferred and phrase != "VP" else 0,
         entry.tag == "ADJ",
         bool(_DUAL.search(form.tag)),
+        "_PL" in form.tag and not entry.stem.endswith(("ap", "At", "uwna")),
         "NOM" in form.tag or "ACC" in form.tag,
         "ACC" in form.tag,
         form.vocalized.count("~") - written.count("~"),

@@ -24,6 +24,11 @@ class Node:
     complement: bool = False
     """Whether it is governed by the word before it, as the second term of an idafa is."""
 
+    @property
+    def is_suffix(self) -> bool:
+        """Whether it is an attached pronoun, or a phrase that starts with one."""
+        return self.children[0].is_suffix if self.children else self.label.startswith("+")
+
 
 def parse(line: str) -> Node:
     """Return the top phrase of a line, with words as they are written there."""
@@ -57,8 +62,8 @@ def _children(items: Iterator[re.Match[str]], closer: str | None) -> list[Node]:
 def _phrase(label: str, children: list[Node]) -> Node:
     if label == "PP":
         return Node(label, [children[0], _single(children[1:], "NP")])
-    if label == "SBAR":
-        opens = not children[0].children
+    if label == "SBAR" and children[0].label != "SBAR":
+        opens = 0 if children[0].children else 2 if children[0].label == "إلا" else 1
         clause = children[opens:]
         if len(clause) != 1 or clause[0].label != "S":
             clause = [_phrase("S", clause)]
@@ -77,8 +82,7 @@ def _phrase(label: str, children: list[Node]) -> Node:
 def _grouped(children: list[Node]) -> list[Node]:
     """Make an NP of the leading words, if a modifier follows them."""
     for i, child in enumerate(children[1:], 1):
-        after_pronoun = children[i - 1].label.startswith("+")
-        if after_pronoun or (child.children and not child.complement):
+        if children[i - 1].is_suffix or (child.children and not child.complement):
             return [Node("NP", children[:i]), *children[i:]]
     return children
 

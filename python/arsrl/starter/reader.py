@@ -88,7 +88,7 @@ class _Builder:
         if marked := _ROLESET.fullmatch(spelling):
             spelling, roleset = marked.groups()
         following = parent.children[position + 1 : position + 2]
-        construct = any(node.complement or node.label.startswith("+") for node in following)
+        construct = any(node.complement or node.is_suffix for node in following)
         previous = self.words[-1] if self.words else None
         if parent.label == "VP":
             modifies = any(isinstance(child, int) for child in before)
