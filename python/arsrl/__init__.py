@@ -8,6 +8,11 @@ if TYPE_CHECKING:
     from arsrl.corpus import write as write
     from arsrl.errors import ArsrlError as ArsrlError
     from arsrl.evaluation import evaluate as evaluate
+    from arsrl.labeler import Labeler as Labeler
+    from arsrl.labeler import load as load
+    from arsrl.labeler import train as train
+    from arsrl.labeling.recipe import Recipe as Recipe
+    from arsrl.labeling.recipe import load_recipe as load_recipe
     from arsrl.sentence import Argument as Argument
     from arsrl.sentence import Constituent as Constituent
     from arsrl.sentence import Morphology as Morphology
@@ -20,12 +25,17 @@ _HOMES = {
     "Argument": "sentence",
     "ArsrlError": "errors",
     "Constituent": "sentence",
+    "Labeler": "labeler",
     "Morphology": "sentence",
     "Proposition": "sentence",
+    "Recipe": "labeling.recipe",
     "Sentence": "sentence",
     "Token": "sentence",
     "evaluate": "evaluation",
+    "load": "labeler",
+    "load_recipe": "labeling.recipe",
     "read": "corpus",
+    "train": "labeler",
     "write": "corpus",
 }
 __all__ = list(_HOMES)

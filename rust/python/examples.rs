@@ -16,7 +16,7 @@ use crate::{Error, ensure};
 
 /// Labels, parents, words, and each predicate with its candidates.
 type Parsed = (Vec<PyBackedStr>, Vec<usize>, Vec<Vec<Vec<PyBackedStr>>>, Vec<(usize, Vec<usize>)>);
-type Arrays = (BTreeMap<String, Vec<u8>>, BTreeMap<String, Vec<u32>>);
+type Arrays = BTreeMap<String, Vec<u8>>;
 
 #[pyclass(frozen, module = "arsrl._core")]
 pub struct Examples(pub Arc<examples::Examples>);
@@ -196,15 +196,16 @@ impl Examples {
         features.map(|(name, _)| PyBytes::new(py, name)).collect()
     }
 
-    fn to_arrays(&self, py: Python<'_>) -> Arrays {
+    fn to_arrays(&self, py: Python<'_>) -> (Arrays, Arrays) {
         let Saved { bytes, numbers } = py.detach(|| self.0.save());
-        (bytes, numbers)
+        let native = |array: Vec<u32>| array.into_iter().flat_map(u32::to_ne_bytes).collect();
+        (bytes, numbers.into_iter().map(|(name, array)| (name, native(array))).collect())
     }
 
     #[staticmethod]
     fn from_arrays(
         py: Python<'_>,
-        bytes: BTreeMap<String, Vec<u8>>,
+        bytes: Arrays,
         numbers: BTreeMap<String, PyBuffer<u32>>,
     ) -> PyResult<Self> {
         let numbers = numbers.into_iter().map(|(name, array)| Ok((name, array.to_vec(py)?)));

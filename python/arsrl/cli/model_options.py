@@ -1,0 +1,35 @@
+"""The options that the commands which train or use a model share."""
+
+from typing import Annotated
+
+import typer
+
+Recipe = Annotated[
+    str,
+    typer.Option(
+        "--recipe",
+        metavar="NAME|FILE",
+        help="default, diab2008, moschitti2005, moschitti2005-hierarchical, or a TOML file.",
+    ),
+]
+Kernel = Annotated[
+    str | None,
+    typer.Option(
+        "--kernel",
+        help="Replace the recipe's kernel: poly1 to poly6, ast, east, paf, scf, marked, or a sum "
+        "such as ast+east+poly3.",
+    ),
+]
+MaxCandidates = Annotated[
+    int | None,
+    typer.Option(
+        "--max-candidates", min=0, help="Keep only the first N boundary candidates; 0 keeps all."
+    ),
+]
+Model = Annotated[
+    str,
+    typer.Option("--model", metavar="FILE", help="A model file, or starter for the built-in one."),
+]
+Threads = Annotated[
+    int | None, typer.Option("--threads", min=1, max=1024, help="By default, one for each core.")
+]

@@ -1,0 +1,59 @@
+"""`arsrl train`."""
+
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arsrl.cli import model_options, options
+from arsrl.cli.progress import steps
+from arsrl.cli.reporting import say
+from arsrl.files import binary_output
+from arsrl.svm.solving import CACHE_MB
+
+
+def command(
+    corpora: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders.")],
+    model: Annotated[Path, typer.Option("--model", help="The model file to write.")],
+    recipe: model_options.Recipe = "default",
+    kernel: model_options.Kernel = None,
+    max_candidates: model_options.MaxCandidates = None,
+    threads: model_options.Threads = None,
+    cache_mb: Annotated[
+        float, typer.Option(help="The most that the kernel cache takes.")
+    ] = CACHE_MB,
+    format: options.Format = None,
+    encoding: options.Encoding = "utf-8",
+    morphology: options.Morphology = None,
+    trees: options.Trees = None,
+    skip_bad: options.SkipBad = False,
+) -> None:
+    """Train a labeler on sentences with trees and roles."""
+    from arsrl.corpus import read
+    from arsrl.labeler import train
+
+    sentences = [
+        read(
+            path,
+            format=format,
+            encoding=encoding,
+            morphology=morphology,
+            trees=trees,
+            skip_bad=skip_bad,
+        )
+        for path in corpora
+    ]
+    with binary_output(model) as file, steps() as progress:
+        labeler = train(
+            chain.from_iterable(sentences),
+            recipe,
+            kernel=kernel,
+            max_candidates=max_candidates,
+            threads=threads,
+            cache_mb=cache_mb,
+            progress=progress,
+        )
+        file.write(labeler.to_bytes())
+    roles = len(labeler.system.roles.names)
+    say(f"Wrote {model}: recipe {labeler.recipe.name}, {roles} role{'s' * (roles != 1)}.")

@@ -1,0 +1,278 @@
+"""Templates beyond the papers that describe a candidate, or set it beside the other candidates."""
+
+from bisect import bisect
+from functools import lru_cache
+
+from arsrl.features.frame import Frame
+from arsrl.features.templates import Values, template
+from arsrl.sentence import Morphology
+
+_SIZES = (2, 3, 4, 6, 10, 20)
+_BINS = ("1", "2", "3", "4-5", "6-9", "10-19", "20+")
+
+
+def _binned(count: int) -> str:
+    return _BINS[bisect(_SIZES, count)]
+
+
+@template
+def kind(frame: Frame) -> Values:
+    """The label, with a noun phrase's case or the word that opens a PP or SBAR: `NP:NOM`."""
+    kinds = frame.parse.kinds
+    return [kinds[node] for node in frame.candidates]
+
+
+@template
+def head_full_tag(frame: Frame) -> Values:
+    """The head word's tag as the corpus gives it."""
+    tags = frame.parse.full_tags
+    return [tags[head] for head in frame.heads]
+
+
+@template
+def head_case(frame: Frame) -> Values:
+    """The head word's case."""
+    morphology = frame.parse.morphology
+    return [morphology[head].case or "-" for head in frame.heads]
+
+
+@template
+def content_definiteness(frame: Frame) -> Values:
+    """The content word's definiteness."""
+    morphology = frame.parse.morphology
+    return [morphology[head].definiteness or "-" for head in frame.content_heads]
+
+
+@lru_cache(maxsize=1 << 12)
+def _agreement(noun: tuple[str | None, ...], verb: tuple[str | None, ...]) -> str:
+    return "".join(
+        "?" if None in pair else "=≠"[pair[0] != pair[1]] for pair in zip(noun, verb, strict=True)
+    )
+
+
+def agreement_of(noun: Morphology, verb: Morphology) -> str:
+    """Compare number, gender and person. A noun is in the third person."""
+    return _agreement(
+        (noun.number, noun.gender, noun.person or "3"), (verb.number, verb.gender, verb.person)
+    )
+
+
+@template
+def agreement(frame: Frame) -> Values:
+    """Whether the head word agrees with the predicate in number, gender and person: `=≠=`."""
+    morphology = frame.parse.morphology
+    verb = morphology[frame.predicate]
+    return [agreement_of(morphology[head], verb) for head in frame.heads]
+
+
+@template
+def content_word(frame: Frame) -> Values:
+    """The head word, or past a preposition or complementiser the head of what it opens."""
+    words = frame.parse.words
+    return [words[head] for head in frame.content_heads]
+
+
+@template
+def content_lemma(frame: Frame) -> Values:
+    """The content word's lemma, where the corpus gives one."""
+    morphology = frame.parse.morphology
+    return [morphology[head].lemma for head in frame.content_heads]
+
+
+@template
+def content_suffix(frame: Frame) -> Values:
+    """The content word's last three letters."""
+    return [word and word[-3:] for word in content_word(frame)]
+
+
+@template
+def content_tag(frame: Frame) -> Values:
+    """The content word's reduced tag."""
+    tags = frame.parse.tags
+    return [tags[head] for head in frame.content_heads]
+
+
+@template
+def content_full_tag(frame: Frame) -> Values:
+    """The content word's tag as the corpus gives it."""
+    tags = frame.parse.full_tags
+    return [tags[head] for head in frame.content_heads]
+
+
+def _inside(frame: Frame, values: Values, offset: int) -> Values:
+    spans = map(frame.parse.spans.__getitem__, frame.candidates)
+    return [values[start + offset] if start + offset < end else "-" for start, end in spans]
+
+
+@template
+def second_word(frame: Frame) -> Values:
+    """The candidate's second word."""
+    return _inside(frame, frame.parse.words, 1)
+
+
+@template
+def second_full_tag(frame: Frame) -> Values:
+    """The full tag of the candidate's second word."""
+    return _inside(frame, frame.parse.full_tags, 1)
+
+
+@template
+def third_full_tag(frame: Frame) -> Values:
+    """The full tag of the candidate's third word."""
+    return _inside(frame, frame.parse.full_tags, 2)
+
+
+@template
+def opening_tags(frame: Frame) -> Values:
+    """The reduced tags of the candidate's first three words."""
+    tags, spans = frame.parse.tags, map(frame.parse.spans.__getitem__, frame.candidates)
+    return [",".join(tags[start : min(end, start + 3)]) for start, end in spans]
+
+
+@template
+def tag_before(frame: Frame) -> Values:
+    """The full tag of the word before the candidate."""
+    tags, spans = frame.parse.full_tags, map(frame.parse.spans.__getitem__, frame.candidates)
+    return [tags[start - 1] if start else "-" for start, _ in spans]
+
+
+@template
+def production(frame: Frame) -> Values:
+    """The production that expands the candidate."""
+    return list(map(frame.parse.production, frame.candidates))
+
+
+@template
+def parent_production(frame: Frame) -> Values:
+    """The production that expands the candidate's parent."""
+    parse = frame.parse
+    return [parse.production(parse.parents[node]) for node in frame.candidates]
+
+
+@template
+def parent_head(frame: Frame) -> Values:
+    """The head word of the lowest common ancestor, or its lemma or tag where words are masked."""
+    parse = frame.parse
+    heads = [parse.heads[top] for _, top in frame.ascents]
+    return [
+        "self"
+        if head == frame.predicate
+        else parse.words[head] or parse.morphology[head].lemma or parse.tags[head]
+        for head in heads
+    ]
+
+
+def _siblings(frame: Frame, side: int) -> Values:
+    kinds, siblings = frame.parse.kinds, frame.parse.neighbours[side]
+    nodes = map(siblings.__getitem__, frame.candidates)
+    return [
+        "-" if node is None else "V" if node in frame.descents else kinds[node] for node in nodes
+    ]
+
+
+@template
+def left_sibling(frame: Frame) -> Values:
+    """The `kind` of the sibling on the left, or `V` if that covers the predicate."""
+    return _siblings(frame, 0)
+
+
+@template
+def right_sibling(frame: Frame) -> Values:
+    """The `kind` of the sibling on the right, or `V` if that covers the predicate."""
+    return _siblings(frame, 1)
+
+
+@template
+def length(frame: Frame) -> Values:
+    """The candidate's length in tokens, binned."""
+    spans = map(frame.parse.spans.__getitem__, frame.candidates)
+    return [_binned(end - start) for start, end in spans]
+
+
+@template
+def distance(frame: Frame) -> Values:
+    """The number of tokens from the predicate, binned."""
+    at, spans = frame.predicate, map(frame.parse.spans.__getitem__, frame.candidates)
+    return [_binned(start - at if start > at else at - end + 1) for start, end in spans]
+
+
+@template
+def clause_path(frame: Frame) -> Values:
+    """The candidate's depth below the common ancestor, and the clauses from there down."""
+    descents = frame.descents
+    return [
+        f"{ascent.count('↑')},{descents[top].count('↓S↓')},{descents[top].count('↓SBAR')}"
+        for ascent, top in frame.ascents
+    ]
+
+
+@template
+def rivals(frame: Frame) -> Values:
+    """The likely subjects on the path that are nearer to the predicate than the candidate is."""
+    parse, nearer, passed = frame.parse, {}, 0
+    for ancestor in frame.ancestors[1:]:
+        nearer[ancestor] = passed
+        for child in parse.children[ancestor]:
+            if child not in frame.descents and parse.labels[child] in ("NP", "WHNP"):
+                passed += child < frame.node or parse.kinds[child] == "NP:NOM"
+    return [str(min(nearer.get(top, 0), 3)) for _, top in frame.ascents]
+
+
+# For the role machines, the other candidates are the predicate's other arguments.
+
+
+def _marked(frame: Frame, names: list[str]) -> Values:
+    """Write `names` around the predicate, once for each name, with that one in brackets."""
+    before = bisect(frame.candidates, frame.node)
+    names = [*names[:before], "V", *names[before:]]
+    places = [place for place in range(len(names)) if place != before]
+    return [",".join([*names[:p], f"[{names[p]}]", *names[p + 1 :]]) for p in places]
+
+
+@template
+def argument_labels(frame: Frame) -> Values:
+    """The labels of all the candidates in order, with this one marked: `V,[NP],PP`."""
+    return _marked(frame, [frame.parse.labels[node] for node in frame.candidates])
+
+
+@template
+def argument_kinds(frame: Frame) -> Values:
+    """The `kind`s of all the candidates in order, with this one marked."""
+    return _marked(frame, [frame.parse.kinds[node] for node in frame.candidates])
+
+
+@template
+def other_nominals(frame: Frame) -> Values:
+    """The `kind`s and sides of the other candidates that are noun phrases or clauses."""
+    parse = frame.parse
+    names = {
+        node: f"{'<>'[node > frame.node]}{parse.kinds[node] if label == 'NP' else label}"
+        for node in frame.candidates
+        if (label := parse.labels[node]) in ("NP", "WHNP", "S", "SBAR")
+    }
+    return [",".join([names[n] for n in names if n != node]) for node in frame.candidates]
+
+
+@template
+def rank(frame: Frame) -> Values:
+    """Its place among the candidates with the same label on its side of the predicate: `>1/2`."""
+    labels, values = frame.parse.labels, []
+    for node in frame.candidates:
+        after = node > frame.node
+        same = [
+            n for n in frame.candidates if labels[n] == labels[node] and (n > frame.node) == after
+        ]
+        values.append(f"{'<>'[after]}{same.index(node) + 1}/{len(same)}")
+    return values
+
+
+@template
+def previous_argument(frame: Frame) -> Values:
+    """The `kind` of the candidate before this one."""
+    return ["-", *kind(frame)][:-1]
+
+
+@template
+def next_argument(frame: Frame) -> Values:
+    """The `kind` of the candidate after this one."""
+    return [*kind(frame), "-"][1:]

@@ -1,0 +1,151 @@
+"""Templates beyond the papers that describe the predicate and its surroundings."""
+
+from arsrl.arabic.derivation import derivation
+from arsrl.features.frame import Frame
+from arsrl.features.templates import Values, predicate_template
+
+
+@predicate_template
+def roleset(frame: Frame) -> str | None:
+    """The lemma with the sense that the labeler has chosen."""
+    return frame.lemma and f"{frame.lemma}.{frame.roleset}"
+
+
+@predicate_template
+def predicate_tag(frame: Frame) -> str:
+    """The predicate's reduced tag."""
+    return frame.parse.tags[frame.predicate]
+
+
+@predicate_template
+def predicate_full_tag(frame: Frame) -> str:
+    """The predicate's tag as the corpus gives it."""
+    return frame.parse.full_tags[frame.predicate]
+
+
+@predicate_template
+def derived_form(frame: Frame) -> str | None:
+    """An Arabic lemma's derived form, I to X. For English, the lemma's last three letters."""
+    return frame.lemma and (
+        derivation(frame.lemma)[0] if frame.parse.is_arabic else frame.lemma[-3:]
+    )
+
+
+@predicate_template
+def root(frame: Frame) -> str | None:
+    """An Arabic lemma's root. For English, the lemma's first five letters."""
+    return frame.lemma and (
+        derivation(frame.lemma)[1] if frame.parse.is_arabic else frame.lemma[:5]
+    )
+
+
+@predicate_template
+def predicate_suffix(frame: Frame) -> str | None:
+    """The last three letters of the predicate's word."""
+    word = frame.parse.words[frame.predicate]
+    return word and word[-3:]
+
+
+@predicate_template
+def predicate_stem(frame: Frame) -> str | None:
+    """The first five letters of the predicate's word."""
+    word = frame.parse.words[frame.predicate]
+    return word and word[:5]
+
+
+def _near(frame: Frame, values: Values, offset: int) -> str | None:
+    at = frame.predicate + offset
+    return values[at] if 0 <= at < len(values) else "-"
+
+
+@predicate_template
+def previous_word(frame: Frame) -> str | None:
+    """The word before the predicate."""
+    return _near(frame, frame.parse.words, -1)
+
+
+@predicate_template
+def next_word(frame: Frame) -> str | None:
+    """The word after the predicate."""
+    return _near(frame, frame.parse.words, 1)
+
+
+@predicate_template
+def previous_tag(frame: Frame) -> str | None:
+    """The full tag of the word before the predicate."""
+    return _near(frame, frame.parse.full_tags, -1)
+
+
+@predicate_template
+def next_tag(frame: Frame) -> str | None:
+    """The full tag of the word after the predicate."""
+    return _near(frame, frame.parse.full_tags, 1)
+
+
+@predicate_template
+def predicate_context(frame: Frame) -> str:
+    """The labels of the three nodes above the predicate."""
+    return "↑".join([frame.parse.labels[node] for node in frame.ancestors[1:4]])
+
+
+@predicate_template
+def dependents(frame: Frame) -> str:
+    """The `kind`s of the phrases that follow the predicate in its own phrase."""
+    parse = frame.parse
+    after = (node for node in parse.children[frame.ancestors[1]] if node > frame.node)
+    return ",".join([parse.kinds[node] for node in after if parse.children[node]])
+
+
+def _complement(frame: Frame, skip: int = 0) -> int | None:
+    parse = frame.parse
+    after = (n for n in frame.dependents if n > frame.node and parse.children[n])
+    nodes = [node for node in after if node != frame.subject]
+    return nodes[skip] if skip < len(nodes) else None
+
+
+def _content(frame: Frame, node: int | None) -> str:
+    if node is None:
+        return "-"
+    parse = frame.parse
+    head = parse.content_heads[node]
+    return parse.words[head] or parse.full_tags[head]
+
+
+@predicate_template
+def complement(frame: Frame) -> str:
+    """The `kind` of the first phrase after the predicate, other than its subject."""
+    node = _complement(frame)
+    return "-" if node is None else frame.parse.kinds[node]
+
+
+@predicate_template
+def second_complement(frame: Frame) -> str:
+    """The `kind` of the second such phrase."""
+    node = _complement(frame, 1)
+    return "-" if node is None else frame.parse.kinds[node]
+
+
+@predicate_template
+def complement_word(frame: Frame) -> str:
+    """The first complement's content word, or its full tag where words are masked."""
+    return _content(frame, _complement(frame))
+
+
+@predicate_template
+def subject_word(frame: Frame) -> str:
+    """The subject's head word, or its full tag where words are masked."""
+    return _content(frame, frame.subject)
+
+
+@predicate_template
+def subject_position(frame: Frame) -> str:
+    """Whether an overt subject stands before or after the predicate."""
+    return "-" if frame.subject is None else "before" if frame.subject < frame.node else "after"
+
+
+@predicate_template
+def particle(frame: Frame) -> str | None:
+    """The word of the first particle among the predicate's dependents."""
+    parse = frame.parse
+    nodes = (node for node in frame.dependents if parse.labels[node] == "PRT")
+    return next((parse.words[parse.heads[node]] for node in nodes), "-")

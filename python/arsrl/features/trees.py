@@ -1,0 +1,80 @@
+"""The trees that tree kernels compare."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from arsrl._core import Examples
+from arsrl.features.frame import Frame
+from arsrl.features.parse import Parse
+from arsrl.sentence import Morphology
+
+_Chains = Sequence[Sequence[str]]
+
+# As Figure 4 of the 2008 paper names and orders them.
+_FEATURES = {
+    "Definite": "definiteness",
+    "Gender": "gender",
+    "Number": "number",
+    "Case": "case",
+    "Mood": "mood",
+    "Person": "person",
+    "Lemma": "lemma",
+    "Gloss": "gloss",
+    "Vocal": "vocalized",
+    "UnVocal": "unvocalized",
+}
+
+
+class Shape(NamedTuple):
+    """How a tree departs from the AST: the candidate, the predicate and the path between them."""
+
+    enriched: bool = False
+    """Each word is replaced by its morphological features."""
+    clause: bool = False
+    """The predicate's clause takes the candidate's place."""
+    marked: bool = False
+    depth: int | None = None
+    siblings: bool = False
+
+
+TREES = {
+    "ast": Shape(),
+    "east": Shape(enriched=True),
+    # Moschitti (2004): the predicate-argument feature is the AST under an earlier name.
+    "paf": Shape(),
+    "scf": Shape(clause=True, siblings=True),
+    "marked": Shape(marked=True, depth=2),
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def _enriched(morphology: Morphology) -> _Chains:
+    values = ((name, getattr(morphology, field)) for name, field in _FEATURES.items())
+    return [("FEAT", name, value) for name, value in values if value]
+
+
+def _words(parse: Parse, shape: Shape) -> list[_Chains]:
+    if not shape.enriched:
+        return [[(word,)] if word else () for word in parse.words]
+    return [
+        _enriched(morphology if morphology.unvocalized else morphology._replace(unvocalized=word))
+        if word
+        else _enriched(morphology)
+        for word, morphology in zip(parse.words, parse.morphology, strict=True)
+    ]
+
+
+def trees(frames: Sequence[Frame], shape: Shape) -> Examples:
+    """Return one column with the tree of each candidate of each frame."""
+    parses = []
+    for parse, group in groupby(frames, key=lambda frame: frame.parse):
+        pairs = [
+            (f.node, f.projection[-1:] * len(f.candidates) if shape.clause else f.candidates)
+            for f in group
+        ]
+        parses.append((parse.labels, parse.parents, _words(parse, shape), pairs))
+    return Examples.from_parses(
+        parses, marked=shape.marked, depth=shape.depth, siblings=shape.siblings
+    )

@@ -1,0 +1,1 @@
+"""The labeler: recipes, its classifiers, decoding and the model file."""

@@ -1,0 +1,111 @@
+"""One stage of the labeler: a one-vs-all SVM over the candidates of frames."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arsrl.features.frame import Frame
+from arsrl.labeling.recipe import Stage
+from arsrl.svm.machine import Machine
+from arsrl.svm.solving import CACHE_MB
+
+Scores = NDArray[np.float64]
+Progress = Callable[[str, float], object]
+"""Takes the name of a step and the share of it that is done."""
+
+YES, NO = "yes", "no"
+"""The classes of a binary stage."""
+
+_WORDS_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Work:
+    """How training runs. Nothing here changes the answers beyond the solver's tolerance."""
+
+    threads: int | None = None
+    cache_mb: float = CACHE_MB
+    progress: Progress = lambda step, done: None
+
+    def within(self, outer: str) -> "Work":
+        return replace(self, progress=lambda step, done: self.progress(f"{outer}: {step}", done))
+
+
+@dataclass(frozen=True)
+class Classifier:
+    stage: Stage
+    classes: Sequence[str]
+    machine: Machine
+    origins: bytes = b""
+    """A line for each support vector: its class, document, lemma and words, between tabs."""
+
+    @classmethod
+    def train(
+        cls, name: str, stage: Stage, frames: Sequence[Frame], labels: Sequence[str], work: Work
+    ) -> "Classifier":
+        """Learn the label of each candidate. With two classes, the two machines are one."""
+
+        def reporting() -> Iterator[Frame]:
+            for index, frame in enumerate(frames):
+                if index % 512 == 0:
+                    work.progress(name, 0.2 * index / len(frames))
+                yield frame
+
+        classes = sorted(Counter(labels), reverse=True)
+        numbers = {label: number for number, label in enumerate(classes)}
+        machine, solution = Machine.fit(
+            stage.extractor.examples(reporting(), work.threads),
+            stage.extractor.parts,
+            [numbers[label] for label in labels],
+            range(len(classes) if len(classes) > 2 else 1),
+            c=stage.c,
+            cost_factor=stage.cost_factor,
+            tolerance=stage.tolerance,
+            cache_mb=work.cache_mb,
+            threads=work.threads,
+            progress=lambda done: work.progress(name, 0.2 + 0.8 * done),
+        )
+        origins = _origins(frames, labels, solution.support)
+        return cls(stage, classes, machine, "\n".join(origins).encode(errors="replace"))
+
+    def scores(self, frames: Iterable[Frame], threads: int | None) -> Scores:
+        """Return decision values of shape (candidates, classes)."""
+        batches = self.stage.extractor.batches(frames)
+        scores = np.concatenate([self.machine.decision_function(b, threads) for b in batches])
+        return np.hstack([scores, -scores]) if len(self.classes) == 2 else scores
+
+    def margins(self, frames: Iterable[Frame], threads: int | None) -> Scores:
+        """For a binary stage, return each candidate's decision value for `YES`."""
+        scores = self.scores(frames, threads)[:, 0]
+        return scores if self.classes[0] == YES else -scores
+
+
+def _origins(frames: Sequence[Frame], labels: Sequence[str], rows: Sequence[int]) -> Iterator[str]:
+    ends = np.cumsum([len(frame.candidates) for frame in frames])
+    for row, index in zip(rows, np.searchsorted(ends, rows, side="right").tolist(), strict=True):
+        frame = frames[index]
+        sentence = frame.parse.sentence
+        start, end = frame.parse.spans[frame.candidates[row - ends[index]]]
+        tokens = sentence.tokens[start : min(end, start + _WORDS_SHOWN)]
+        words = " ".join(
+            [token.word or frame.parse.tags[at] for at, token in enumerate(tokens, start)]
+        )
+        place = (sentence.source or sentence.document or "").replace("\\", "/").rpartition("/")[2]
+        fields = (
+            labels[row],
+            place,
+            frame.lemma or "",
+            words + " …" * (end - start > _WORDS_SHOWN),
+        )
+        yield "\t".join([" ".join(field.split()) for field in fields])
+
+
+def by_frame(frames: Iterable[Frame], scores: Scores) -> Iterator[tuple[Frame, Scores]]:
+    """Pair each frame with its own candidates' rows."""
+    start = 0
+    for frame in frames:
+        yield frame, scores[start : start + len(frame.candidates)]
+        start += len(frame.candidates)

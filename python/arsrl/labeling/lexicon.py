@@ -1,0 +1,80 @@
+"""What the training corpus says of each lemma, by counting."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from arsrl.features.frame import Frame
+from arsrl.labeling.gold import Annotated
+from arsrl.labeling.roles import group_of
+
+_Key = TypeVar("_Key", bound=Hashable)
+_USUAL = 0.2
+"""The share of a verb's uses that must fill a role for it to be that verb's subject."""
+ANY = ""
+"""Stands for every lemma."""
+
+
+def _ranked(pairs: Iterable[tuple[_Key, str]]) -> dict[_Key, list[str]]:
+    counts: dict[_Key, Counter[str]] = defaultdict(Counter)
+    for key, value in pairs:
+        counts[key][value] += 1
+    return {key: [value for value, _ in seen.most_common()] for key, seen in counts.items()}
+
+
+def _voiced(frame: Frame, lemma: str | None) -> str:
+    return f"{'passive' if frame.is_passive else 'active'} {lemma}"
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    rolesets: dict[str, list[str]]
+    """Each lemma's senses, most frequent first."""
+    lemmas: dict[str, str]
+    """The usual lemma of each word that was a predicate."""
+    predicate_tags: list[str]
+    subjects: dict[str, str]
+    """The role of the subject, by voice and lemma."""
+
+    @classmethod
+    def count(cls, gold: Sequence[Annotated]) -> "Lexicon":
+        frames = [item.frame for item in gold]
+        senses = [
+            (lemma, item.roleset)
+            for item in gold
+            for lemma in (item.frame.lemma, ANY)
+            if lemma is not None and item.roleset
+        ]
+        forms = [
+            (word, frame.lemma)
+            for frame in frames
+            if (word := frame.parse.words[frame.predicate]) and frame.lemma
+        ]
+        uses: Counter[str] = Counter()
+        filled: dict[str, Counter[str]] = defaultdict(Counter)
+        for item in gold:
+            for lemma in (item.frame.lemma, ANY) if item.frame.parse.is_arabic else ():
+                key = _voiced(item.frame, lemma)
+                uses[key] += 1
+                filled[key].update({role for role in item.roles if group_of(role) == "AX"})
+        # PropBank numbers roles from the most agent-like, so the subject has the lowest usual one.
+        usual = {
+            key: [role for role, count in roles.items() if count >= _USUAL * uses[key]]
+            for key, roles in filled.items()
+            if uses[key] >= 5
+        }
+        return cls(
+            _ranked(senses),
+            {word: lemmas[0] for word, lemmas in _ranked(forms).items()},
+            sorted({frame.parse.tags[frame.predicate] for frame in frames}),
+            {key: min(roles) for key, roles in usual.items() if roles},
+        )
+
+    def senses_of(self, lemma: str | None) -> list[str]:
+        """Return the senses that a lemma may have. An unseen one gets the commonest of all."""
+        return (self.rolesets.get(lemma) if lemma else None) or self.rolesets.get(ANY, [])[:1]
+
+    def subject_role(self, frame: Frame) -> str | None:
+        own = self.subjects.get(_voiced(frame, frame.lemma))
+        return own or self.subjects.get(_voiced(frame, ANY))

@@ -1,0 +1,131 @@
+"""The model file: one header line, then JSON and arrays in the safetensors format.
+
+    arsrl model VERSION LENGTH SHA256
+
+The length and the checksum are those of all that follows the line. Loading runs no code.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from arsrl.errors import ModelError
+from arsrl.labeling.calibration import PRIOR
+from arsrl.labeling.classifier import Classifier
+from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.profile import Profile
+from arsrl.labeling.recipe import Recipe, Stage
+from arsrl.labeling.roles import Roles
+from arsrl.labeling.system import System
+from arsrl.svm.machine import Arrays, Machine
+
+VERSION = 1
+_MAGIC = b"arsrl model "
+_AGAIN = "Copy it again, or train it again."
+
+
+def pack(description: Mapping[str, Any], arrays: Arrays) -> bytes:
+    text = np.frombuffer(json.dumps(description).encode(), np.uint8)
+    contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    body = safetensors.numpy.save({"description": text, **contiguous})
+    digest = hashlib.sha256(body).hexdigest()
+    return _MAGIC + f"{VERSION} {len(body)} {digest}\n".encode() + body
+
+
+@contextmanager
+def unpacked(data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
+    """Check a file's bytes and give its contents. A fault met in them is named as the file's."""
+    if not data or not data.startswith(_MAGIC[: len(data)]):
+        raise ModelError(f"{name}: this is not an arsrl model. `arsrl train` writes one.")
+    version = re.match(rb"arsrl model (\d{1,9}) ", data)
+    if version and int(version[1]) > VERSION:
+        raise ModelError(
+            f"{name}: the model has format {int(version[1])}, from a newer release; this one reads "
+            f"up to format {VERSION}. Upgrade arsrl."
+        )
+    header = re.match(rb"arsrl model 1 ([1-9]\d{0,18}) ([0-9a-f]{64})\n", data)
+    body = data[header.end() :] if header else b""
+    if len(body) < int(header[1]) if header else len(data) < 100:
+        raise ModelError(f"{name}: the model is cut short, at {len(data):,} bytes. {_AGAIN}")
+    whole = header and int(header[1]) == len(body)
+    if not (header and whole and hashlib.sha256(body).hexdigest() == header[2].decode()):
+        raise ModelError(f"{name}: the model was altered: its checksum does not match. {_AGAIN}")
+    try:
+        arrays = safetensors.numpy.load(body)
+        yield json.loads(arrays.pop("description").tobytes()), arrays
+    except (ValueError, LookupError, TypeError, AttributeError, safetensors.SafetensorError) as e:
+        raise ModelError(f"{name}: the model's contents are malformed: {e}. {_AGAIN}") from None
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    """Undo `prefixed`."""
+    split = ((name.partition("/"), array) for name, array in arrays.items())
+    return {rest: array for (first, _, rest), array in split if first == prefix}
+
+
+def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
+    classifiers = {
+        "boundary": system.boundary,
+        "roles": system.roles.top,
+        "predicates": system.finder,
+        "senses": system.senses,
+        **system.roles.groups,
+    }
+    classes = {}
+    arrays: Arrays = {}
+    for name, classifier in classifiers.items():
+        if classifier:
+            classes[name] = classifier.classes
+            arrays |= prefixed(name, classifier.machine.to_arrays())
+            arrays[f"origins/{name}"] = np.frombuffer(classifier.origins, np.uint8)
+    description = {
+        "recipe": system.recipe.to_dict(),
+        "classes": classes,
+        "lexicon": asdict(system.lexicon),
+        "profile": asdict(system.profile),
+        "calibration": system.calibration,
+    }
+    return description, arrays
+
+
+def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
+    recipe, all_classes = Recipe.from_dict(description["recipe"]), description["classes"]
+
+    def classifier(name: str, stage: Stage) -> Classifier:
+        machine = Machine.from_arrays(stage.extractor.parts, under(name, arrays))
+        classes, origins = list(map(str, all_classes[name])), arrays[f"origins/{name}"].tobytes()
+        if len(machine.intercepts) != (1 if len(classes) == 2 else len(classes)):
+            raise ModelError(f"the {name} machines do not fit their classes")
+        if origins.count(b"\n") != max(len(machine.support) - 1, 0):
+            raise ModelError(f"the {name} support vectors do not fit their origins")
+        return Classifier(stage, classes, machine, origins)
+
+    def optional(name: str, stage: Stage | None) -> Classifier | None:
+        return classifier(name, stage) if stage and name in all_classes else None
+
+    top = classifier("roles", recipe.roles)
+    groups = {name: classifier(name, recipe.groups[name]) for name in top.classes if recipe.groups}
+    weights = description["calibration"]
+    if weights is not None and np.array(weights, dtype=float).shape != (len(PRIOR),):
+        raise ModelError("the calibration has the wrong number of weights")
+    return System(
+        recipe,
+        classifier("boundary", recipe.boundary),
+        Roles(top, groups),
+        Lexicon(**description["lexicon"]),
+        Profile(**description["profile"]),
+        optional("predicates", recipe.predicates),
+        optional("senses", recipe.senses),
+        weights,
+    )

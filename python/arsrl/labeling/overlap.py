@@ -1,0 +1,26 @@
+"""The overlap resolver of both papers."""
+
+from collections.abc import Sequence
+
+from arsrl.sentence import Span
+
+
+def resolve_overlaps(spans: Sequence[Span], scores: Sequence[float]) -> list[int]:
+    """Return the indices that remain after dropping the nodes that cause most overlaps.
+
+    Of nodes with equally many, the one with the lowest score goes first.
+
+    >>> resolve_overlaps([(0, 4), (0, 2), (2, 4), (5, 6)], [2.0, 0.1, 0.1, 0.1])
+    [1, 2, 3]
+    """
+    overlaps: dict[int, set[int]] = {index: set() for index in range(len(spans))}
+    for index, (start, end) in enumerate(spans):
+        for other in range(index):
+            if spans[other][0] < end and start < spans[other][1]:
+                overlaps[index].add(other)
+                overlaps[other].add(index)
+    while any(overlaps.values()):
+        worst = max(overlaps, key=lambda index: (len(overlaps[index]), -scores[index]))
+        for other in overlaps.pop(worst):
+            overlaps[other].remove(worst)
+    return list(overlaps)

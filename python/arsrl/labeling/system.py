@@ -1,0 +1,181 @@
+"""The pipeline from trees to roles: predicates, boundaries, overlaps, roles and decoding."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from arsrl.features.candidates import CANDIDATES
+from arsrl.features.frame import Frame, lemma_key
+from arsrl.features.parse import Parse
+from arsrl.labeling import calibration
+from arsrl.labeling.classifier import Classifier, Scores, by_frame
+from arsrl.labeling.decoding import decode_jointly
+from arsrl.labeling.implicit import dropped_subject
+from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.overlap import resolve_overlaps
+from arsrl.labeling.predicates import choose_senses, find_predicates
+from arsrl.labeling.profile import Profile
+from arsrl.labeling.recipe import Recipe
+from arsrl.labeling.roles import Roles, group_of
+from arsrl.sentence import Argument, Proposition, Sentence
+
+_BATCH_TOKENS = 8_000
+
+
+class Piece(NamedTuple):
+    """A node with its role. A `C-` role continues an earlier piece."""
+
+    node: int
+    role: str
+    score: float
+    probability: float | None
+
+
+@dataclass(frozen=True)
+class System:
+    """A trained recipe."""
+
+    recipe: Recipe
+    boundary: Classifier
+    roles: Roles
+    lexicon: Lexicon
+    profile: Profile
+    finder: Classifier | None = None
+    senses: Classifier | None = None
+    calibration: Sequence[float] | None = None
+
+    def label(
+        self,
+        sentences: Iterable[Sentence],
+        *,
+        find: bool = False,
+        threads: int | None = None,
+        check_features: bool = True,
+    ) -> Iterator[Sentence]:
+        """Yield each sentence with the model's propositions in place of its own."""
+        said: set[str] = set()
+        for batch in _batches(sentences):
+            sought = [find or sentence.predicates == "unmarked" for sentence in batch]
+            parses = [
+                Parse(sentence) if sentence.tokens and (seek or sentence.propositions) else None
+                for sentence, seek in zip(batch, sought, strict=True)
+            ]
+            self.profile.check([parse for parse in parses if parse], said, features=check_features)
+            heads, frames = self.predicates(parses, sought, threads)
+            frames, margins = self.arguments(frames, threads)
+            propositions: dict[Parse | None, list[Proposition]] = {parse: [] for parse in parses}
+            pieces = self.pieces(frames, margins, threads)
+            for head, frame, own in zip(heads, frames, pieces, strict=True):
+                propositions[frame.parse].append(self._proposition(head, frame, own))
+            for sentence, parse, seek in zip(batch, parses, sought, strict=True):
+                source = "found" if seek else sentence.predicates
+                yield replace(sentence, propositions=tuple(propositions[parse]), predicates=source)
+
+    def predicates(
+        self, parses: Sequence[Parse | None], sought: Sequence[bool], threads: int | None
+    ) -> tuple[list[Proposition], list[Frame]]:
+        """Return the predicates, given or found, with no arguments, and a frame for each."""
+        pairs = [(parse, seek) for parse, seek in zip(parses, sought, strict=True) if parse]
+        # Only these three fields of the input's propositions go any further.
+        heads = [
+            (parse, Proposition(given.predicate, given.lemma, verb_spans=given.verb_spans))
+            for parse, seek in pairs
+            if not seek
+            for given in parse.sentence.propositions
+        ]
+        if open_parses := [parse for parse, seek in pairs if seek]:
+            for parse, at in find_predicates(self.finder, open_parses, self.lexicon, threads):
+                lemma = parse.morphology[at].lemma or self.lexicon.lemmas.get(parse.words[at] or "")
+                heads.append((parse, Proposition(at, lemma or parse.words[at])))
+        frames = [Frame(parse, head.predicate, None) for parse, head in heads]
+        for frame, (parse, head) in zip(frames, heads, strict=True):
+            frame.lemma = lemma_key(parse, head.predicate, head.lemma)
+        self.choose_senses(frames, threads)
+        return [head for _, head in heads], frames
+
+    def choose_senses(self, frames: Sequence[Frame], threads: int | None) -> None:
+        if self.recipe.senses:
+            choose_senses(self.senses, frames, self.lexicon, threads)
+
+    def arguments(self, frames: Sequence[Frame], threads: int | None) -> tuple[list[Frame], Scores]:
+        """Return frames over the nodes that are arguments, and those nodes' boundary scores."""
+        frames = [frame.over(CANDIDATES[self.recipe.candidates](frame)) for frame in frames]
+        chosen, margins = [], []
+        for frame, scores in by_frame(frames, self.boundary.margins(frames, threads)):
+            above = np.flatnonzero(scores > self.recipe.threshold).tolist()
+            nodes, values = [frame.candidates[i] for i in above], scores[above].tolist()
+            kept = resolve_overlaps([frame.parse.spans[node] for node in nodes], values)
+            chosen.append(frame.over([nodes[index] for index in kept]))
+            margins += [values[index] for index in kept]
+        return chosen, np.array(margins)
+
+    def decode(
+        self, frames: Sequence[Frame], margins: Scores, threads: int | None
+    ) -> tuple[list[str], Scores, Scores]:
+        """Return each argument's role, that role's score and the evidence for calibration."""
+        scores, names = self.roles.scores(frames, threads), self.roles.names
+        if self.recipe.decoder == "joint":
+            best = [i for _, own in by_frame(frames, scores) for i in decode_jointly(own, names)]
+        else:
+            best = scores.argmax(axis=1).tolist()
+        cells = (np.arange(len(best)), np.array(best, dtype=int))
+        chosen, roles = scores[cells], [names[index] for index in best]
+        scores[cells] = -np.inf
+        is_core = np.array([group_of(role) == "AX" for role in roles], dtype=float)
+        return roles, chosen, calibration.evidence(margins, chosen, scores.max(axis=1), is_core)
+
+    def pieces(
+        self, frames: Sequence[Frame], margins: Scores, threads: int | None
+    ) -> Iterator[list[Piece]]:
+        roles, scores, evidence = self.decode(frames, margins, threads)
+        chances = [None] * len(roles)
+        if self.calibration:
+            chances = calibration.probabilities(evidence, self.calibration).tolist()
+        rows = zip(roles, scores.tolist(), chances, strict=True)
+        for frame in frames:
+            yield [Piece(node, *next(rows)) for node in frame.candidates]
+
+    def _proposition(self, head: Proposition, frame: Frame, pieces: list[Piece]) -> Proposition:
+        least = self.recipe.min_probability
+        kept = [p for p in pieces if p.probability is None or p.probability >= least]
+        arguments = joined(frame.parse, kept)
+        roles = [piece.role for piece in pieces]
+        if self.recipe.implicit_subjects and (
+            subject := dropped_subject(frame, roles, self.lexicon)
+        ):
+            arguments.append(subject)
+        return Proposition(
+            head.predicate, head.lemma, frame.roleset, tuple(arguments), head.verb_spans
+        )
+
+
+def joined(parse: Parse, pieces: Iterable[Piece]) -> list[Argument]:
+    """Join each `C-X` to the latest `X`. With none, it starts one, as it does for the scorer."""
+    arguments: list[Argument] = []
+    latest: dict[str, int] = {}
+    for node, role, score, probability in pieces:
+        base = role.removeprefix("C-")
+        if base != role and base in latest:
+            first = arguments[latest[base]]
+            both = first.probability and probability and first.probability * probability
+            spans = (*first.spans, parse.spans[node])
+            arguments[latest[base]] = replace(first, spans=spans, probability=both)
+        else:
+            latest[base] = len(arguments)
+            arguments.append(Argument(base, (parse.spans[node],), score, probability))
+    return arguments
+
+
+def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    batch, size = [], 0
+    for sentence in sentences:
+        batch.append(sentence)
+        # A very long sentence has both more predicates and more candidates for each.
+        size += 1 + len(sentence.tokens) * (1 + len(sentence.tokens) // 200)
+        if size >= _BATCH_TOKENS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

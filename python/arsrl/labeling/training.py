@@ -1,0 +1,103 @@
+"""Training a recipe on a corpus."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from arsrl.errors import ArsrlWarning, InputError
+from arsrl.features.parse import Parse
+from arsrl.labeling import calibration
+from arsrl.labeling.classifier import YES, Classifier, Work
+from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
+from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.predicates import train_finder, train_senses
+from arsrl.labeling.profile import Profile
+from arsrl.labeling.recipe import Recipe
+from arsrl.labeling.roles import Roles
+from arsrl.labeling.system import System
+from arsrl.sentence import Sentence
+
+_HELD_OUT = 5
+"""Calibration sets one document in this many aside."""
+
+
+def folds(sentences: Sequence[Sentence], count: int) -> list[int]:
+    """Deal the documents into `count` folds. With too few, runs of sentences stand in for them."""
+    documents = list(dict.fromkeys(sentence.document for sentence in sentences))
+    if len(documents) < 2 * count:
+        run = max(1, len(sentences) // (8 * count))
+        return [index // run % count for index in range(len(sentences))]
+    fold = {document: index % count for index, document in enumerate(documents)}
+    return [fold[sentence.document] for sentence in sentences]
+
+
+def annotated_parses(sentences: Iterable[Sentence]) -> list[Parse]:
+    """Keep the sentences that have a layer of roles, though perhaps no predicate."""
+    return [
+        Parse(sentence)
+        for sentence in sentences
+        if sentence.propositions or (sentence.predicates != "unmarked" and sentence.tree)
+    ]
+
+
+def train_system(sentences: Iterable[Sentence], recipe: Recipe, work: Work) -> System:
+    parses = annotated_parses(sentences)
+    gold = list(annotations(parses))
+    if not any(item.roles for item in gold):
+        cause = "no predicates" if not gold else "no argument that matches a node of its tree"
+        raise InputError(f"there is nothing to learn from: the corpus has {cause}.")
+    if unmatched := sum(item.unmatched for item in gold):
+        total = unmatched + sum(len(item.roles) for item in gold)
+        message = f"{unmatched:,} of {total:,} argument spans match no node and are not learned."
+        warnings.warn(message, ArsrlWarning, stacklevel=2)
+    system = _train_roles(gold, Profile.of(parses), recipe, work, quiet=False)
+    if recipe.predicates:
+        system = replace(
+            system, finder=train_finder(recipe.predicates, parses, system.lexicon, work)
+        )
+    if recipe.calibrate:
+        system = replace(system, calibration=_calibrate(system, gold, work.within("calibration")))
+    return system
+
+
+def _train_roles(
+    gold: Sequence[Annotated], profile: Profile, recipe: Recipe, work: Work, *, quiet: bool
+) -> System:
+    frames, labels, cut = boundary_instances(gold, recipe)
+    if cut and not quiet:
+        message = (
+            f"recipe {recipe.name} keeps only the first {len(labels):,} boundary candidates, from "
+            f"{len(frames):,} of {len(gold):,} predicates. --max-candidates 0 keeps them all."
+        )
+        warnings.warn(message, ArsrlWarning, stacklevel=2)
+    if YES not in labels:
+        raise InputError(
+            f"none of the {len(labels):,} boundary candidates is an argument. "
+            'Raise --max-candidates, or use a recipe with candidates = "all".'
+        )
+    lexicon = Lexicon.count(gold)
+    senses = train_senses(recipe.senses, gold, lexicon, work) if recipe.senses else None
+    boundary = Classifier.train("boundaries", recipe.boundary, frames, labels, work)
+    del frames, labels
+    for item in gold:
+        item.frame.roleset = item.roleset if recipe.senses else None
+    roles = Roles.train(recipe, *role_instances(gold), work)
+    return System(recipe, boundary, roles, lexicon, profile, senses=senses)
+
+
+def _calibrate(system: System, gold: Sequence[Annotated], work: Work) -> Sequence[float]:
+    """Train again without some documents, and see how often that system is right about them."""
+    fold = folds([item.frame.parse.sentence for item in gold], _HELD_OUT)
+    seen = [item for item, k in zip(gold, fold, strict=True) if k]
+    unseen = [item for item, k in zip(gold, fold, strict=True) if not k]
+    try:
+        other = _train_roles(seen, system.profile, system.recipe, work, quiet=True)
+    except InputError:  # The corpus is so small that the rest of it has no argument.
+        return calibration.PRIOR
+    frames = [item.frame.over(()) for item in unseen]
+    other.choose_senses(frames, work.threads)
+    frames, margins = other.arguments(frames, work.threads)
+    roles, _, evidence = other.decode(frames, margins, work.threads)
+    truths = [dict(zip(item.frame.candidates, item.roles, strict=True)) for item in unseen]
+    expected = [truth.get(n) for f, truth in zip(frames, truths, strict=True) for n in f.candidates]
+    return calibration.fit(evidence, [a == b for a, b in zip(roles, expected, strict=True)])

@@ -1,0 +1,1 @@
+"""Support vector machines over trees and sparse vectors."""
