@@ -4,8 +4,11 @@ import io
 import itertools
 import shutil
 from dataclasses import replace
+from html.parser import HTMLParser
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from playwright.sync_api import expect, sync_playwright
 
 import arsrl
@@ -240,8 +243,37 @@ def test_counts_lead_to_their_sentences(visit):
     ]
 
 
+class Outline(HTMLParser):
+    """Checks that elements nest, and counts the labels."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.open, self.labels = [], 0
+        self.feed(html)
+
+    def handle_starttag(self, tag, _):
+        self.open.append(tag)
+        self.labels += tag == "small"
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+
+
+WORDS = st.none() | st.text("ولاهةىءَـ-+<b>&w1 \n\u202e", max_size=3)
+TOKENS = st.builds(Token, WORDS, st.sampled_from([None, "PREP", "PRON_3MP", "<u>"]))
+SPANS = st.lists(st.integers(0, 6), min_size=2, max_size=2, unique=True).map(sorted)
+
+
+@given(st.tuples(*[TOKENS] * 6), st.lists(SPANS, max_size=5))
+def test_any_words_and_any_overlaps_are_drawn(tokens, spans):
+    sentence = replace(examples.CLITICS, tokens=tokens)
+    sentence = relabeled(sentence, *(argument("ARG1", *span) for span in spans))
+    outline = Outline(sentence._repr_html_())
+    assert (outline.open, outline.labels) == ([], len(spans))
+
+
 def test_a_long_analysis_keeps_examples_of_rare_errors(monkeypatch):
-    monkeypatch.setattr(analysis, "MAX_SENTENCES", 5)
+    monkeypatch.setattr(pages, "MAX_SENTENCES", 5)
     gold = [examples.ENGLISH] * 20
     html = analysis_page(gold, [*gold[1:], relabeled(examples.ENGLISH)])
     assert html.count("<article") == 6
@@ -267,3 +299,12 @@ def test_the_commands_write_the_pages(cli, tmp_path):
     assert page.read_text("utf-8").count("<article") == 6
     assert "100.00" in cli("evaluate", corpus, corpus, "--html", page).stdout
     assert "Confusion matrix" in page.read_text("utf-8")
+
+
+def test_no_output_replaces_its_own_corpus(cli, tmp_path):
+    corpus = tmp_path / "corpus.jsonl"
+    arsrl.write(examples.ALL, corpus)
+    before = corpus.read_bytes()
+    for command in (["show", "--html"], ["evaluate", corpus, "--html"], ["evaluate", corpus, "-o"]):
+        assert "is an input" in cli(*command, corpus, corpus, status=2).stderr
+    assert corpus.read_bytes() == before

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import options
+from arsrl.cli.outputs import protect
 from arsrl.errors import OptionError
 from arsrl.files import text_output
 
@@ -52,6 +53,7 @@ def command(
         raise OptionError("Only one of GOLD and PREDICTED can be standard input.")
     if html is not None and html.resolve() == (output or Path("-")).resolve():
         raise OptionError("The page and the scores would go to the same place. Change --html.")
+    protect([gold, predicted, morphology, trees], output, html)
     truth = read(
         gold,
         format=format,

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import options
+from arsrl.cli.outputs import protect
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.files import text_output
@@ -39,6 +40,7 @@ def command(
     from arsrl.corpus import read
 
     first, last = _range(sentences)
+    protect([corpus, morphology, trees], html)
     everything = read(
         corpus,
         format=format,

@@ -13,9 +13,8 @@ from arsrl.render.markup import Drawing
 from arsrl.render.words import is_masked
 from arsrl.sentence import Argument, Proposition
 
-MAX_SENTENCES = 2_000
 EXAMPLES_PER_CELL = 3
-"""Past `MAX_SENTENCES`, a sentence is still listed if a cell has fewer examples than this."""
+"""Once the page is full, a sentence is still listed if a cell has fewer examples than this."""
 
 Cell = tuple[str, str]
 """The gold and the predicted role of the same spans, by `role_key`. Empty stands for none."""
@@ -50,7 +49,7 @@ def write_analysis(comparisons: Iterable[Comparison], stream: TextIO, *, title: 
     for number, comparison in enumerate(comparisons, 1):
         tally.add(comparison)
         gold, predicted, pairs, _ = comparison
-        cases, wanted = [], len(listed) < MAX_SENTENCES
+        cases, wanted = [], len(listed) < pages.MAX_SENTENCES
         for pair in pairs:
             found = list(mistakes(pair, predicted.tree or gold.tree))
             cells = list(_cells(pair, found))

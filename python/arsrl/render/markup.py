@@ -14,10 +14,12 @@ from arsrl.render import labels
 from arsrl.render.words import Script, Word, in_buckwalter, is_masked, joined, spelled, visible
 from arsrl.sentence import Argument, Constituent, Proposition, Sentence, Span, Token
 
-_JOINER, _LEFT_TO_RIGHT, _NO_BREAK, _HARD_SPACE = "\u200d", "\u200e", "\u2060", "\xa0"
+_JOINER, _LEFT_TO_RIGHT, _NO_BREAK = "\u200d", "\u200e", "\u2060"
 _ELLIPSIS = '<span class="more">…</span>'
 # A span with this many letters for each character of its label is surely the wider of the two.
 _LETTERS_PER_LABEL_CHARACTER = 1.2
+# What fits on a phone's line.
+_LONGEST_LEAD = 32
 
 
 class _Piece(NamedTuple):
@@ -136,12 +138,12 @@ class Drawing:
         seams = {i for i in edges if words[i].joined and _are_letters(words[i - 1], words[i])}
         linked = {i for i in seams if _connect(words[i - 1], words[i])}
 
-        def run(first: int, last: int, space: str = " ") -> str:
+        def run(first: int, last: int) -> str:
             parts = []
             for i in range(first, last):
                 shown = _JOINER * (i in linked) + self._texts[i] + _JOINER * (i + 1 in linked)
                 tag = "strong" if i in verb else "span"
-                gap = "" if words[i].joined or i in edges or i == start else space
+                gap = "" if words[i].joined or i in edges or i == start else " "
                 parts.append(f"{gap}<{tag}{self._details[i]}>{shown}</{tag}>")
             return "".join(parts)
 
@@ -155,7 +157,7 @@ class Drawing:
             label = f"<small><b>{escape(piece.name)}</b>{piece.figure}</small>"
             if lead := _lead(words, piece):
                 # These words stay on one line, so the label under them cannot run into the next.
-                opening = f'<span class="lead">{label}{run(piece.start, lead, _HARD_SPACE)}</span>'
+                opening = f'<span class="lead">{label}{run(piece.start, lead)}</span>'
                 fit, inside = "long", f"<mark>{opening}{run(lead, piece.end)}</mark>"
             else:
                 fit, inside = "short", f"{label}<mark>{run(piece.start, piece.end)}</mark>"
@@ -231,12 +233,12 @@ def _argument(argument: Argument, fit: str) -> str:
 
 
 def _lead(words: Sequence[Word], piece: _Piece) -> int:
-    """Return the end of the first words that are wider than the label, or 0 if none are."""
+    """Return the end of the first words that outspan the label and fit a line, or else 0."""
     letters = 0
     for index in range(piece.start, piece.end):
         letters += sum(map(str.isalnum, words[index].text))
         if letters >= _LETTERS_PER_LABEL_CHARACTER * len(piece.name + piece.figure):
-            return index + 1
+            return index + 1 if len(joined(words[piece.start : index + 1])) <= _LONGEST_LEAD else 0
     return 0
 
 

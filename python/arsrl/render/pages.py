@@ -12,9 +12,9 @@ from arsrl.render.markup import Drawing
 from arsrl.render.words import Script, visible
 from arsrl.sentence import Sentence
 
-# Past these a browser takes seconds to open the page (benchmarks/pages.py).
-MAX_SENTENCES = 3_000
-MAX_CHARACTERS = 64_000_000
+# A browser needs about a second to open each thousand news sentences (benchmarks/pages.py).
+MAX_SENTENCES = 2_000
+MAX_CHARACTERS = 128_000_000
 
 
 @cache
@@ -53,7 +53,6 @@ def write_page(
             title=title,
             drawings=enumerate((Drawing(sentence, script) for sentence in shown), first),
             sentences=len(shown),
-            propositions=sum(len(sentence.propositions) for sentence in shown),
             roles=sorted({argument.role for argument in arguments}),
             probabilities=any(argument.probability is not None for argument in arguments),
         )
