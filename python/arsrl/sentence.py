@@ -90,7 +90,7 @@ class Proposition:
     predicate: int
     """The index of the predicate's token."""
     lemma: str | None = None
-    """As the corpus spells it. `arsrl.arabic.citation_form` makes Arabic spellings compare equal."""
+    """As the corpus spells it. `arabic.citation_form` makes Arabic spellings compare equal."""
     roleset: str | None = None
     """The sense alone, such as `01`."""
     arguments: tuple[Argument, ...] = ()

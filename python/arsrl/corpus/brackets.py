@@ -157,7 +157,7 @@ def _print(phrase: Constituent, tokens: tuple[Token, ...], parts: list[str]) -> 
     parts.append(")")
 
 
-def _tree_texts(source: Source) -> Iterator[tuple[int, str | Malformed]]:
+def tree_texts(source: Source) -> Iterator[tuple[int, str | Malformed]]:
     """Yield each tree's first line and text, whether it shares a line or takes several."""
     parts: list[str] = []
     depth = first = size = 0
@@ -204,7 +204,7 @@ def _is_whole(line: str, balance: int) -> bool:
 def read(source: Source) -> Items:
     language = LanguageGuess()
     document = None if source.name == "<stdin>" else source.stem
-    for line, text in _tree_texts(source):
+    for line, text in tree_texts(source):
         try:
             if isinstance(text, Malformed):
                 raise text

@@ -23,7 +23,7 @@ def _brackets(cell: str) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
 
 def _not_a_cell(cell: str, row: int) -> Malformed:
     return Malformed(
-        f"{quoted(cell)} is not a bracket cell.\nWrite cells as `(LABEL*`, `*`, `*)` or `(LABEL*)`.",
+        f"{quoted(cell)} is not a bracket cell.\nWrite `(LABEL*`, `*`, `*)` or `(LABEL*)`.",
         row,
     )
 

@@ -84,7 +84,7 @@ class _Reader:
         self.lemma_file = lemmas
         self.pointers: PointerLines | None = None
         self.faults: list[Fault] = []
-        self.document, self.index = "", -1
+        self.document, self.documents, self.index = "", 0, -1
 
     def items(self) -> Items:
         for item in sentences(self.source, _blocks(self.source), self.build):
@@ -94,8 +94,9 @@ class _Reader:
 
     def build(self, block: Block) -> Sentence:
         document = block.rows[0][0]
-        self.index = self.index + 1 if document == self.document else 0
-        self.document = document
+        if document != self.document:
+            self.document, self.documents, self.index = document, self.documents + 1, -1
+        self.index += 1
         if self.is_release:
             columns = block.columns(8, "propbank-release's layout")
             roles, others, part = columns[8:], [], "0"
@@ -123,6 +124,10 @@ class _Reader:
             block.problems.append(problem)
             tree = None
         found = self.lemmas_of(rows, lemmas, language)
+        if self.is_release:  # Its seventh column names the frame file; the roleset has the lemma.
+            found = {row: rolesets[row].rpartition(".")[0] or lemmas[row] for row in rows}
+            if any(lemmas[row] != found[row] for row in rows):
+                others.append(("frames", lemmas))
         return Sentence(
             tokens,
             tree,
@@ -148,9 +153,11 @@ class _Reader:
             self.pointers = PointerLines([self.lemma_file])
             self.faults += self.pointers.faults
         key = document_key(self.document)
+        if key not in self.pointers.documents and self.documents == 1:
+            key = self.pointers.sole_document() or key
         for line in self.pointers.take(key, self.index):
             if line.terminal in found:
-                found[line.terminal] = line.names(language)[0]
+                found[line.terminal] = line.names(language)[0] or MASKED_LEMMA
             else:
                 cause = f"token {line.terminal} is not a predicate in {self.source.name}"
                 self.faults.append(mismatch(line, cause))
@@ -217,9 +224,8 @@ def write(corpus: Iterable[Sentence], lost: Counter[str]) -> Iterator[str]:
         tokens, given = sentence.tokens, dict(sentence.columns)
         length = len(tokens)
         lemmas, rolesets, roles = predicate_columns(sentence, lost)
-        if "lemmas" in given or sentence.language == "ar":
-            rest = given.get("lemmas") or [as_cell(t.morphology.lemma or "-") for t in tokens]
-            lemmas = [own if own != "-" else other for own, other in zip(lemmas, rest, strict=True)]
+        rest = given.get("lemmas") or [as_cell(t.morphology.lemma or "-") for t in tokens]
+        lemmas = [own if own != "-" else other for own, other in zip(lemmas, rest, strict=True)]
         *others, coreference = (
             given.get(name, (blank,) * length) for name, (_, blank) in OTHER_COLUMNS.items()
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from arsrl.corpus import brackets, conll2012, jsonl, props, universal
+from arsrl.corpus import brackets, conll2005, conll2012, jsonl, propbank, props, universal
 from arsrl.corpus.cells import CELL
 from arsrl.corpus.pointer_lines import LINE, TREE_EXTENSIONS
 from arsrl.corpus.source import Items, Source
@@ -16,18 +16,33 @@ from arsrl.sentence import Sentence
 
 class Format(NamedTuple):
     read: Callable[[Source], Items] | None
-    write: Callable[[Iterable[Sentence], Counter[str]], Iterator[str]] | None
-    extensions: tuple[str, ...]
+    """`None` for pointers, which are read together with their trees."""
+    extensions: tuple[str, ...] = ()
+    write: Callable[[Iterable[Sentence], Counter[str]], Iterator[str]] | None = None
+    holds: tuple[str, ...] = ()
+    """What is written besides the roles, as `writing.LAYERS` and `Sentence.columns` name it."""
 
 
+_PARSED = ("words", "tags", "trees", "rolesets")
 FORMATS = {
-    "jsonl": Format(jsonl.read, jsonl.write, ("jsonl", "ndjson")),
-    "conll2012": Format(conll2012.read, conll2012.write, ("conll", "skel", "conll2012")),
-    "propbank-release": Format(conll2012.read_release, None, ()),
-    "props": Format(props.read, props.write, ("props",)),
-    "brackets": Format(brackets.read, None, TREE_EXTENSIONS),
-    "propbank": Format(None, None, ("prop",)),
-    "conllu": Format(universal.read, None, ("conllu",)),
+    "jsonl": Format(jsonl.read, ("jsonl", "ndjson"), jsonl.write),
+    "conll2012": Format(
+        conll2012.read,
+        ("conll", "skel", "conll2012"),
+        conll2012.write,
+        (*_PARSED, "document names", "lemmas", "vocalized forms", *conll2012.OTHER_COLUMNS),
+    ),
+    "propbank-release": Format(conll2012.read_release),
+    "conll2005": Format(conll2005.read, ("conll2005",), conll2005.write, (*_PARSED, "entities")),
+    "props": Format(props.read, ("props",), props.write),
+    "brackets": Format(brackets.read, TREE_EXTENSIONS),
+    "propbank": Format(
+        None,
+        ("prop",),
+        propbank.write,
+        ("rolesets", "roleset names", "links", "implicit arguments"),
+    ),
+    "conllu": Format(universal.read, ("conllu",)),
 }
 WRITTEN = tuple(name for name, format in FORMATS.items() if format.write)
 

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arsrl.corpus.source import Fault, Source
+from arsrl.corpus.source import Fault, Source, quoted
+from arsrl.corpus.tokens import MASKED_LEMMA
 from arsrl.sentence import Language
 
 LINE = re.compile(
     r"\s*(\S+)\s+(\d{1,9})\s+(\d{1,9})\s+\S+\s+(?:(\S+)\s+)?(\S+\.\w+)\s+[-a-z3]{5}\s+(\d+:\d.*)"
 )
 TREE_EXTENSIONS = ("parse", "mrg", "tree", "trees", "ptb", "penn")
-_FILE_SAFE, _BUCKWALTER = "OIWLMX", "><&'|*"
+_FROM_FILE_SAFE = str.maketrans("OIWLMX", "><&'|*")
+_TO_FILE_SAFE = {plain: safe for safe, plain in _FROM_FILE_SAFE.items()}
 
 
 class PointerLine(NamedTuple):
@@ -22,21 +24,22 @@ class PointerLine(NamedTuple):
     roleset: str
     items: str
 
-    def names(self, language: Language) -> tuple[str, str]:
+    def names(self, language: Language) -> tuple[str | None, str]:
         """Return the lemma and the roleset. Arabic ones are restored to plain Buckwalter."""
         name, _, sense = self.roleset.rpartition(".")
         lemma = self.lemma or name
         if lemma != name:  # Only then is `-a` a type, and not an Arabic verb's vowel class.
             lemma = re.sub("(?<=.)-[vnja]$", "", lemma)
+        if lemma == MASKED_LEMMA:
+            return None, sense
         if language == "ar":
-            table = str.maketrans(_FILE_SAFE, _BUCKWALTER)
-            lemma, name = (t if t[0] == "[" else t.translate(table) for t in (lemma, name))
+            lemma, name = lemma.translate(_FROM_FILE_SAFE), name.translate(_FROM_FILE_SAFE)
         return lemma, f"{name}.{sense}"
 
 
 def file_safe(lemma: str) -> str:
     """Spell a Buckwalter lemma as the Arabic PropBank does."""
-    return lemma.translate(str.maketrans(_BUCKWALTER, _FILE_SAFE))
+    return lemma.translate(_TO_FILE_SAFE)
 
 
 def document_key(name: str) -> str:
@@ -80,7 +83,7 @@ class PointerLines:
         for document, trees in self.documents.items():
             for tree, lines in trees.items():
                 for line in lines:
-                    yield mismatch(line, f"there is no tree {tree} (from 0) of {document}")
+                    yield mismatch(line, f"there is no tree {tree} (from 0) of {quoted(document)}")
 
 
 def mismatch(line: PointerLine, cause: object) -> Fault:

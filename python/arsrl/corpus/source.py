@@ -7,6 +7,7 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 from arsrl.errors import InputError
@@ -21,11 +22,12 @@ class Fault(InputError):
 
     costs = "sentence"
     """What is lost by going on: a `sentence`, a `line`, a `file`, or `nothing` more."""
+    file = ""
 
     @classmethod
     def at(cls, place: str | None, message: object, costs: str = "sentence") -> "Fault":
         fault = cls(f"{place}: {message}" if place else str(message))
-        fault.costs = costs
+        fault.costs, fault.file = costs, (place or "").rpartition(":")[0]
         return fault
 
 
@@ -55,6 +57,13 @@ def quoted(text: object) -> str:
     return f"`{shown if len(shown) <= 60 else shown[:60] + '…'}`"
 
 
+def split_name(path: Path) -> tuple[str, str]:
+    """Return a file's stem and its extension in lower case, looking past `.gz`."""
+    name = path.name[:-3] if path.name.lower().endswith(".gz") else path.name
+    stem, _, extension = name.rpartition(".")
+    return (stem, extension.lower()) if stem else (name, "")
+
+
 class Source:
     """A text file, plain or gzipped, that can be read any number of times.
 
@@ -65,11 +74,10 @@ class Source:
         self.path = self._stored = path
         self.encoding = encoding
         self.name = "<stdin>" if str(path) == "-" else str(path)
-        plain = Path(path.stem if path.suffix.lower() == ".gz" else path.name)
-        self.stem, self.extension = plain.stem, plain.suffix[1:].lower()
+        self.stem, self.extension = split_name(path)
         if str(path) == "-" or not path.is_file():
             with (
-                sys.stdin.buffer if str(path) == "-" else path.open("rb") as stream,
+                nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream,
                 tempfile.NamedTemporaryFile(prefix="arsrl-", delete=False) as copy,
             ):
                 self._stored = Path(copy.name)

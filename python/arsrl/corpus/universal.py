@@ -118,7 +118,11 @@ class _Reader:
             yield block
 
     def build(self, block: Block) -> Sentence:
-        block.columns(10, "CoNLL-U")
+        if len(block.columns(10, "CoNLL-U")) > 10:
+            raise Malformed(
+                "this row has more than CoNLL-U's ten columns.\n"
+                "Cut them off: roles on dependency heads cannot be read as spans."
+            )
         rows: list[list[str]] = []
         written: list[tuple[str, list[str]]] = []
         covered = 0

@@ -1,0 +1,187 @@
+"""Giving tokens their analyses, where one written word may be several tokens of the tree."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+
+from arsrl import arabic
+from arsrl.corpus.analyses import Analysis, Segment, Word
+from arsrl.corpus.source import Fault
+from arsrl.sentence import Language, Morphology, Sentence, Token
+
+_MOST_TOKENS_IN_A_WORD = 6
+_SEARCH_WORDS = 1000
+_LOOSE = str.maketrans("p", "t", "A><|&}'")
+
+
+@lru_cache(maxsize=1 << 16)
+def _outlines(forms: tuple[str, ...], language: Language) -> frozenset[str]:
+    """Spell joined forms without the letters that change where a clitic attaches.
+
+    Those are alif, hamza, ta marbuta, alif maqsura, a doubled letter and an assimilated nun.
+    """
+    if language != "ar":
+        return frozenset(["".join(forms).replace("-LRB-", "(").replace("-RRB-", ")")])
+    bare = (arabic.analyze(form, None).unvocalized or "" for form in forms if form != "nullp")
+    text = arabic.unvocalized("".join(bare)).translate(_LOOSE)
+    spellings = (text.replace("Y", letter) for letter in ("", "y"))
+    return frozenset(re.sub(r"n(?=[ml])|([A-Za-z])(?=\1)", "", text) for text in spellings)
+
+
+def same_word(one: Sequence[str], other: Sequence[str], language: Language) -> bool:
+    """Tell whether two runs of forms spell the same, in either script and with any vowels."""
+    return not _outlines(tuple(one), language).isdisjoint(_outlines(tuple(other), language))
+
+
+def _fits(
+    word: Word, analysis: Analysis | None, tokens: Sequence[Token], language: Language
+) -> bool:
+    forms = [token.word for token in tokens if token.word is not None]
+    if len(forms) == len(tokens):
+        spellings = [[spelling] for spelling in word.spellings]
+        spellings += [[segment.form for segment in analysis.segments]] if analysis else []
+        return any(same_word(forms, spelling, language) for spelling in spellings)
+    # Only the tags of masked words can be compared, and an analyser may get most of them wrong.
+    if analysis is None:
+        return len(tokens) == 1
+    if len(tokens) == 1 and tokens[0].tag == analysis.whole.tag:
+        return True
+    return len(tokens) == len(analysis.segments) and all(
+        not (token.tag and segment.tag) or (token.tag == "PUNC") == (segment.tag == "PUNC")
+        for token, segment in zip(tokens, analysis.segments, strict=True)
+    )
+
+
+def _paired(
+    analysis: Analysis, tokens: Sequence[Token], language: Language
+) -> list[Segment | None]:
+    """Choose each token's segment, also where the tree splits the word in another way."""
+    if len(tokens) == len(analysis.segments):
+        return list(analysis.segments)
+    if len(tokens) == 1:
+        return [analysis.whole]
+    forms = [token.word or "" for token in tokens]
+    paired = [
+        next((s for s in analysis.segments if same_word([form], [s.form], language)), None)
+        for form in forms
+    ]
+    host = analysis.segments[analysis.host]
+    if host not in paired:
+        longest = max(range(len(forms)), key=lambda index: len(forms[index]))
+        features = host.features._replace(vocalized=None, unvocalized=None)
+        paired[longest] = host._replace(features=features)
+    return paired
+
+
+def _agreement(tokens: Sequence[Token], segments: Sequence[Segment | None]) -> int:
+    """Score one of several analyses by how well it agrees with the tree's tags and vowels."""
+    score = 0
+    for token, segment in zip(tokens, segments, strict=True):
+        if segment:
+            tags = {arabic.reduced_tag(tag or "") for tag in (token.tag, segment.tag)}
+            pairs = zip(token.morphology, segment.features, strict=True)
+            score += 10 * (len(tags) == 1) + sum(a is not None and a == b for a, b in pairs)
+    return score
+
+
+def _enriched(token: Token, segment: Segment, word: Word, is_alone: bool) -> Token:
+    """Add an analysis to a token. What the token's own tag states outright is kept."""
+    own, given, tag = token.morphology, segment.features, token.tag or ""
+    stated = arabic.analyze(None, tag)
+    if "NSUFF" not in tag and stated.person is None and "PRON" not in tag:
+        stated = stated._replace(gender=None, number=None)  # It may be a broken plural.
+    stated = stated._replace(unvocalized=own.unvocalized)
+    features = Morphology._make(a or b or c for a, b, c in zip(stated, given, own, strict=True))
+    unmasked = word.spellings[0] if is_alone and word.spellings else segment.form
+    return Token(token.word or unmasked or None, token.tag, features, token.offsets)
+
+
+def _match(word: Word, tokens: Sequence[Token], language: Language) -> list[Token] | None:
+    """Return the first tokens, enriched, if they spell `word`."""
+    best, best_score = None, -1
+    for analysis in word.analyses or (None,):
+        expected = len(analysis.segments) if analysis else 1
+        sizes = (size for size in (expected, *range(1, len(tokens) + 1)) if size <= len(tokens))
+        size = next((n for n in sizes if _fits(word, analysis, tokens[:n], language)), None)
+        if size is None:
+            continue
+        segments = _paired(analysis, tokens[:size], language) if analysis else [None] * size
+        score = _agreement(tokens[:size], segments) if len(word.analyses) > 1 else 0
+        if score > best_score:
+            best, best_score = segments, score
+    if best is None:
+        return None
+    return [
+        _enriched(token, segment, word, len(best) == 1) if segment else token
+        for token, segment in zip(tokens, best, strict=False)
+    ]
+
+
+def shown(tokens: Sequence[Token]) -> str:
+    return " ".join(token.word or f"[{token.tag}]" for token in tokens)
+
+
+class Aligner:
+    """Walks through a morphology file's words in step with the corpus's sentences."""
+
+    def __init__(self, words: Iterator[Word], name: str) -> None:
+        self._words, self._name = words, name
+        self._ahead: deque[Word] = deque()
+        self._is_lost = False
+
+    def _word(self, index: int) -> Word | None:
+        self._ahead.extend(islice(self._words, max(0, index + 1 - len(self._ahead))))
+        return self._ahead[index] if index < len(self._ahead) else None
+
+    def _align(self, sentence: Sentence, index: int) -> tuple[list[Token], int]:
+        """Enrich tokens from word `index` on, for as long as they match."""
+        done: list[Token] = []
+        while len(done) < len(sentence.tokens) and (word := self._word(index)):
+            tokens = sentence.tokens[len(done) : len(done) + _MOST_TOKENS_IN_A_WORD]
+            if (matched := _match(word, tokens, sentence.language)) is None:
+                break
+            done += matched
+            index += 1
+        return done, index
+
+    def skip(self) -> None:
+        """Note that a sentence was skipped, so that the next one's words must be searched for."""
+        self._is_lost = True
+
+    def apply(self, sentence: Sentence) -> Sentence | Fault:
+        furthest = (-1, 0)
+        for start in range(_SEARCH_WORDS if self._is_lost else 1):
+            tokens, index = self._align(sentence, start)
+            if len(tokens) == len(sentence.tokens):
+                for _ in range(index):
+                    self._ahead.popleft()
+                self._is_lost = False
+                return replace(sentence, tokens=tuple(tokens))
+            furthest = max(furthest, (len(tokens), -index))
+            if self._word(start) is None:
+                break
+        self._is_lost = True
+        return self._misaligned(sentence, furthest[0], -furthest[1])
+
+    def _misaligned(self, sentence: Sentence, token: int, index: int) -> Fault:
+        words = [word for ahead in range(index, index + 5) if (word := self._word(ahead))]
+        theirs = " ".join(word.spellings[0] if word.spellings else "?" for word in words)
+        return Fault.at(
+            sentence.source,
+            f"the morphology does not match this sentence at token {token}.\n"
+            f"  the sentence has: {shown(sentence.tokens[token : token + 5])}\n"
+            f"  {words[0].place if words else self._name} has: {theirs or 'no more words'}\n"
+            "Check that both files hold the same text, in the same order.",
+        )
+
+    def left_over(self) -> Fault | None:
+        if self._is_lost or (word := self._word(0)) is None:
+            return None
+        message = (
+            f"the morphology goes on with {' '.join(word.spellings[:1])}, but the corpus has no "
+            "more words.\nCheck that both files hold the same text."
+        )
+        return Fault.at(word.place, message, "line")

@@ -1,0 +1,162 @@
+"""Layers from other files, laid over a corpus: a parser's trees, and morphology."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from arsrl.corpus import analyses
+from arsrl.corpus.alignment import Aligner, same_word, shown
+from arsrl.corpus.folders import File, listing
+from arsrl.corpus.formats import detect
+from arsrl.corpus.pointer_lines import document_key
+from arsrl.corpus.source import Fault, Items, Source, split_name
+from arsrl.corpus.tokens import make_token
+from arsrl.errors import InputError
+from arsrl.sentence import Language, Morphology, Sentence, Token
+
+
+class Layer(Protocol):
+    """One file's layer, which is used up sentence by sentence."""
+
+    def apply(self, sentence: Sentence) -> Sentence | Fault: ...
+    def skip(self) -> None: ...
+    def left_over(self) -> Fault | None: ...
+
+
+def _retagged(token: Token, parsed: Token, language: Language) -> Token:
+    """Give a token the parser's tag, and take away what its old tag showed."""
+    word = token.word or parsed.word
+    old, new = (make_token(word, tag, language).morphology for tag in (token.tag, parsed.tag))
+    kept = [None if by_tag else own for own, by_tag in zip(token.morphology, old[:6], strict=False)]
+    pairs = zip((*kept, *token.morphology[6:]), new, strict=True)
+    return Token(word, parsed.tag, Morphology._make(a or b for a, b in pairs), token.offsets)
+
+
+class _Parses:
+    def __init__(self, file: File) -> None:
+        self._name = file.source.name
+        self._items = (i for i in file.items() if not isinstance(i, Fault) or i.costs != "nothing")
+
+    def skip(self) -> None:
+        next(self._items, None)
+
+    def apply(self, sentence: Sentence) -> Sentence | Fault:
+        parsed = next(self._items, None)
+        if isinstance(parsed, Fault):
+            return parsed
+        ours, theirs = sentence.tokens, parsed.tokens if parsed else ()
+        pairs = zip(ours, theirs, strict=False)
+        differing = (
+            index
+            for index, (a, b) in enumerate(pairs)
+            if a.word and b.word and not same_word([a.word], [b.word], sentence.language)
+        )
+        index = next(differing, None)
+        if parsed is None or index is not None or len(ours) != len(theirs):
+            window = slice(index or 0, (index or 0) + 8)
+            return Fault.at(
+                sentence.source,
+                "the parser's tree does not match this sentence.\n"
+                f"  the sentence has {len(ours)} tokens: {shown(ours[window])}\n"
+                f"  {parsed.source if parsed else self._name} has {len(theirs)}: "
+                f"{shown(theirs[window]) or 'no more trees'}\n"
+                "Parse the corpus's own tokens, with one tree for each sentence, in order.",
+            )
+        return replace(
+            sentence,
+            tokens=tuple(
+                _retagged(a, b, sentence.language) for a, b in zip(ours, theirs, strict=True)
+            ),
+            tree=parsed.tree,
+            original_tree=None,
+            propositions=tuple(replace(p, pointers=()) for p in sentence.propositions),
+        )
+
+    def left_over(self) -> Fault | None:
+        if isinstance(extra := next(self._items, None), Sentence):
+            message = (
+                "the corpus has no sentence for this tree.\nCheck that both hold the same text."
+            )
+            return Fault.at(extra.source, message, "line")
+        return extra
+
+
+def parses(source: Source) -> Layer | None:
+    format = detect(source)
+    has_trees = format not in (None, "props", "propbank", "conllu")
+    return _Parses(File(source, format)) if format and has_trees else None
+
+
+def morphology(source: Source) -> Layer | None:
+    reader = analyses.reader_for(source)
+    return Aligner(reader(source), source.name) if reader else None
+
+
+class Overlay:
+    """One file for the whole corpus, or a folder with a file named after each document or file."""
+
+    def __init__(
+        self, path: Path, encoding: str, kind: str, opener: Callable[[Source], Layer | None]
+    ) -> None:
+        self._path, self._kind, self._opener = path, kind, opener
+        self._named: dict[str, list[Source]] = defaultdict(list)
+        self._only = None if path.is_dir() else Source(path, encoding)
+        if self._only is None:
+            # A folder of OntoNotes files has the gold trees as well as the parser's.
+            for file in sorted(listing(path), key=lambda file: "auto" not in split_name(file)[1]):
+                self._named[document_key(split_name(file)[0])].append(Source(file, encoding))
+            for name, sources in list(self._named.items()):  # `news.txt.mada` is for `news`.
+                self._named.setdefault(name.rpartition(".")[0], sources)
+        elif opener(self._only) is None:
+            raise InputError(
+                f"{self._only.at(1)}: this is not a file of {kind}.\n"
+                "docs/formats.md lists the formats that can be read."
+            )
+
+    def _sources(self, sentence: Sentence) -> list[Source]:
+        if self._only:
+            return [self._only]
+        file = Path((sentence.source or "").rpartition(":")[0])
+        names = (document_key(name) for name in (sentence.document, split_name(file)[0]) if name)
+        sources = next((self._named[name] for name in names if name in self._named), [])
+        return [source for source in sources if source.path != file]
+
+    def over(self, items: Items) -> Items:
+        current: list[Source] | None = None
+        layer: Layer | None = None
+        skipped: list[str] = []
+        for item in items:
+            if isinstance(item, Fault):
+                skipped += [item.file] * (item.costs == "sentence")
+                yield item
+                continue
+            if (sources := self._sources(item)) != current:
+                # A bad sentence at the border between two files belongs to the one that it names.
+                own = [
+                    file for file in skipped if self._only or (item.source or "").startswith(file)
+                ]
+                yield from _finish(layer, len(skipped) - len(own))
+                current, skipped = sources, own
+                layer = next(filter(None, map(self._opener, sources)), None)
+            if layer is None:
+                message = (
+                    f"{self._path} has no file of {self._kind} for this sentence.\n"
+                    "Name each file after its document or its corpus file."
+                )
+                yield Fault.at(item.source, message)
+                continue
+            for _ in skipped:
+                layer.skip()
+            skipped = []
+            yield layer.apply(item)
+        yield from _finish(layer, len(skipped))
+
+
+def _finish(layer: Layer | None, skipped: int) -> Items:
+    if layer is not None:
+        for _ in range(skipped):
+            layer.skip()
+        if fault := layer.left_over():
+            yield fault
