@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 # Each command is the function or Typer group `command` of the module of its name.
-COMMANDS: tuple[str, ...] = ("train", "label", "recipe", "evaluate", "show")
+COMMANDS: tuple[str, ...] = ("convert", "check", "train", "label", "recipe", "evaluate", "show")
 
 
 def main() -> None:

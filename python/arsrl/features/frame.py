@@ -3,21 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from arsrl.arabic import citation_form
 from arsrl.features.heads import VERBS
 from arsrl.features.parse import ROOT, Parse
 
 _BE = ("be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "’s")
 _BE_AND_GET = frozenset([*_BE, "get", "gets", "got", "gotten", "getting"])
 CLAUSES = ("S", "SQ", "SINV")
-
-
-def lemma_key(parse: Parse, predicate: int, lemma: str | None) -> str | None:
-    """Spell a predicate's lemma as features see it. With none, its word stands in."""
-    lemma = lemma or parse.morphology[predicate].lemma
-    if lemma is None:
-        return parse.words[predicate]
-    return citation_form(lemma) if parse.is_arabic else lemma.lower()
 
 
 class Frame:
@@ -37,8 +28,6 @@ class Frame:
         roleset: str | None = None,
         roles: Sequence[str] = (),
     ) -> None:
-        if not 0 <= predicate < len(parse.tags):
-            raise parse.fault(f"predicate {predicate} is not one of the {len(parse.tags)} tokens.")
         self.parse = parse
         self.predicate = predicate
         self.node = parse.token_nodes[predicate]

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from arsrl.arabic import reduced_tag
+from arsrl.arabic import citation_form, reduced_tag
 from arsrl.errors import InputError
 from arsrl.features.heads import head_child
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Sentence, Span
@@ -14,7 +14,8 @@ _OPENERS = ("PP", "SBAR", "WHPP")
 class Parse:
     """Nodes are numbered in preorder from `ROOT`. A token's label is its reduced tag."""
 
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, *, given: bool = True) -> None:
+        """If the sentence's predicates are `given`, their tokens gain their lemmas."""
         self.sentence = sentence
         tokens = sentence.tokens
         if sentence.tree is None:
@@ -35,6 +36,13 @@ class Parse:
             for token in tokens
         ]
         """Unvocalized Buckwalter, or lower case for English. `None` where masked."""
+        for proposition in sentence.propositions if given else ():
+            at = proposition.predicate
+            if not 0 <= at < len(tokens):
+                raise self.fault(f"predicate {at} is not one of the {len(tokens)} tokens.")
+            if proposition.lemma and not self.morphology[at].lemma:
+                lemma = self.lemma(at, proposition.lemma)
+                self.morphology[at] = self.morphology[at]._replace(lemma=lemma)
         self.labels: list[str] = []
         self.parents: list[int] = []
         self.spans: list[Span] = []
@@ -43,6 +51,13 @@ class Parse:
         self._add(sentence.tree, ROOT, 0)
         if len(self.token_nodes) != len(tokens):
             raise self.fault("the tree does not cover each token once, in order.")
+
+    def lemma(self, token: int, given: str | None) -> str | None:
+        """Spell a predicate's lemma as features see it. With none, its word stands in."""
+        lemma = given or self.morphology[token].lemma
+        if lemma is None:
+            return self.words[token]
+        return citation_form(lemma) if self.is_arabic else lemma.lower()
 
     def fault(self, cause: str) -> InputError:
         return InputError(f"{self.sentence.source}: {cause}" if self.sentence.source else cause)

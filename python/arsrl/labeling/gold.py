@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from arsrl.features.candidates import CANDIDATES
-from arsrl.features.frame import Frame, lemma_key
+from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.labeling.classifier import NO, YES
 from arsrl.labeling.recipe import Recipe
@@ -25,8 +25,7 @@ class Annotated:
 
 def annotated(parse: Parse, proposition: Proposition) -> Annotated:
     at = proposition.predicate
-    frame = Frame(parse, at, None)
-    frame.lemma = lemma_key(parse, at, proposition.lemma)
+    frame = Frame(parse, at, parse.lemma(at, proposition.lemma))
     roles, unmatched = {}, 0
     for argument in proposition.arguments:
         for piece, span in enumerate(argument.spans):

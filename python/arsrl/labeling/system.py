@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arsrl.features.candidates import CANDIDATES
-from arsrl.features.frame import Frame, lemma_key
+from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.labeling import calibration
 from arsrl.labeling.classifier import Classifier, Scores, by_frame
@@ -59,7 +59,9 @@ class System:
         for batch in _batches(sentences):
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
             parses = [
-                Parse(sentence) if sentence.tokens and (seek or sentence.propositions) else None
+                Parse(sentence, given=not seek)
+                if sentence.tokens and (seek or sentence.propositions)
+                else None
                 for sentence, seek in zip(batch, sought, strict=True)
             ]
             self.profile.check([parse for parse in parses if parse], said, features=check_features)
@@ -89,9 +91,7 @@ class System:
             for parse, at in find_predicates(self.finder, open_parses, self.lexicon, threads):
                 lemma = parse.morphology[at].lemma or self.lexicon.lemmas.get(parse.words[at] or "")
                 heads.append((parse, Proposition(at, lemma or parse.words[at])))
-        frames = [Frame(parse, head.predicate, None) for parse, head in heads]
-        for frame, (parse, head) in zip(frames, heads, strict=True):
-            frame.lemma = lemma_key(parse, head.predicate, head.lemma)
+        frames = [Frame(p, h.predicate, p.lemma(h.predicate, h.lemma)) for p, h in heads]
         self.choose_senses(frames, threads)
         return [head for _, head in heads], frames
 
