@@ -69,11 +69,7 @@ def train(
     its own. `threads` defaults to all cores and does not change the model. `progress` is called
     with the name of a step and the share of it that is done.
     """
-    recipe = load_recipe(recipe)
-    if kernel is not None:
-        recipe = recipe.with_kernel(kernel)
-    if max_candidates is not None:
-        recipe = recipe.changed({"max_candidates": max_candidates})
+    recipe = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates)
     if not cache_mb > 0 or (threads is not None and threads < 1):
         raise OptionError("threads and cache_mb must be above 0.")
     work = Work(threads, cache_mb, progress or Work.progress)

@@ -3,23 +3,38 @@
 import sys
 from importlib import import_module
 
-# Each command is the function or Typer group `command` of the module of its name.
-COMMANDS: tuple[str, ...] = ("convert", "check", "train", "label", "recipe", "evaluate", "show")
+from arsrl.cli.reporting import reported
+
+# Each command is the function `command` of the module of its name.
+COMMANDS: tuple[str, ...] = (
+    "convert",
+    "check",
+    "train",
+    "label",
+    "recipe",
+    "examples",
+    "evaluate",
+    "show",
+)
 
 
 def main() -> None:
     """Run the command line, loading only the command that was asked for."""
-    import typer
+    with reported():
+        if sys.argv[1:2] == ["svm"]:
+            import_module("arsrl.cli.svm").run(sys.argv[2:])
+        else:
+            _run_typer()
 
-    from arsrl.cli.reporting import reported
+
+def _run_typer() -> None:
+    import typer
 
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Semantic role labeling for Arabic with tree-kernel SVMs.")(lambda: None)
-    for name in [name for name in COMMANDS if sys.argv[1:2] == [name]] or COMMANDS:
-        command = import_module(f"arsrl.cli.{name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    with reported():
-        app(prog_name="arsrl")
+    asked = [name for name in COMMANDS if sys.argv[1:2] == [name]]
+    for name in asked or COMMANDS:
+        app.command(name)(import_module(f"arsrl.cli.{name}").command)
+    if not asked:
+        app.command("svm", help=import_module("arsrl.cli.svm").SUMMARY)(lambda: None)
+    app(prog_name="arsrl")

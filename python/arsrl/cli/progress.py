@@ -9,9 +9,9 @@ _Item = TypeVar("_Item")
 
 
 @contextmanager
-def steps() -> Iterator[Callable[[str, float], None]]:
+def steps(*, quiet: bool = False) -> Iterator[Callable[[str, float], None]]:
     """Give a callback that shows a bar for each named step."""
-    if not sys.stderr.isatty():
+    if quiet or not sys.stderr.isatty():
         yield lambda step, done: None
         return
     from rich.console import Console

@@ -3,7 +3,7 @@
 import math
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -166,10 +166,17 @@ def _stage(table: object, name: str) -> Stage:
         raise OptionError(f"in [{name}], {error}") from None
 
 
-def load_recipe(recipe: "Recipe | StrPath") -> Recipe:
-    """Return a built-in recipe by name, or read one from a TOML file."""
-    if isinstance(recipe, Recipe):
-        return recipe
+def load_recipe(
+    recipe: Recipe | StrPath, *, kernel: str | None = None, max_candidates: int | None = None
+) -> Recipe:
+    """Return a built-in recipe by name, or one from a TOML file, perhaps with two changes."""
+    chosen = recipe if isinstance(recipe, Recipe) else _read(recipe)
+    if kernel is not None:
+        chosen = chosen.with_kernel(kernel)
+    return chosen if max_candidates is None else replace(chosen, max_candidates=max_candidates)
+
+
+def _read(recipe: StrPath) -> Recipe:
     name = str(recipe).lower()
     path = _FOLDER / f"{name}.toml" if name in RECIPES else Path(recipe)
     if not path.exists():

@@ -40,6 +40,14 @@ def annotated_parses(sentences: Iterable[Sentence]) -> list[Parse]:
     ]
 
 
+def warn_of_cut(recipe: Recipe, kept: int, predicates: int) -> None:
+    message = (
+        f"recipe {recipe.name} keeps only the first {recipe.max_candidates:,} boundary candidates, "
+        f"from {kept:,} of {predicates:,} predicates. --max-candidates 0 keeps them all."
+    )
+    warnings.warn(message, ArsrlWarning, stacklevel=3)
+
+
 def train_system(sentences: Iterable[Sentence], recipe: Recipe, work: Work) -> System:
     parses = annotated_parses(sentences)
     gold = list(annotations(parses))
@@ -65,11 +73,7 @@ def _train_roles(
 ) -> System:
     frames, labels, cut = boundary_instances(gold, recipe)
     if cut and not quiet:
-        message = (
-            f"recipe {recipe.name} keeps only the first {len(labels):,} boundary candidates, from "
-            f"{len(frames):,} of {len(gold):,} predicates. --max-candidates 0 keeps them all."
-        )
-        warnings.warn(message, ArsrlWarning, stacklevel=2)
+        warn_of_cut(recipe, len(frames), len(gold))
     if YES not in labels:
         raise InputError(
             f"none of the {len(labels):,} boundary candidates is an argument. "

@@ -1,0 +1,46 @@
+"""`arsrl examples`."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arsrl.cli import model_options, options
+from arsrl.files import binary_output
+
+
+def command(
+    corpus: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
+    recipe: model_options.Recipe = "default",
+    task: Annotated[str, typer.Option(help="boundary or roles.")] = "boundary",
+    role: Annotated[
+        str | None, typer.Option(help="The positive class of the roles task, such as ARG0.")
+    ] = None,
+    kernel: model_options.Kernel = None,
+    max_candidates: model_options.MaxCandidates = None,
+    output: options.Output = None,
+    format: options.Format = None,
+    encoding: options.Encoding = "utf-8",
+    morphology: options.Morphology = None,
+    trees: options.Trees = None,
+    skip_bad: options.SkipBad = False,
+) -> None:
+    """Write a corpus's examples in SVM-Light-TK's format."""
+    from arsrl.corpus import read
+    from arsrl.labeling.export import write_examples
+    from arsrl.labeling.recipe import load_recipe
+
+    chosen = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates)
+    sentences = read(
+        corpus,
+        format=format,
+        encoding=encoding,
+        morphology=morphology,
+        trees=trees,
+        skip_bad=skip_bad,
+    )
+    to_file = output is not None and str(output) != "-"
+    with binary_output(str(output)) if to_file else nullcontext(sys.stdout.buffer) as file:
+        write_examples(sentences, chosen, task.lower(), role, file)

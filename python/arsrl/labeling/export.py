@@ -1,0 +1,54 @@
+"""A corpus's examples as an SVM-Light-TK file."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from arsrl.errors import ArsrlWarning
+from arsrl.features.extraction import unknown
+from arsrl.labeling.classifier import YES
+from arsrl.labeling.gold import annotations, boundary_instances, role_instances
+from arsrl.labeling.recipe import Recipe
+from arsrl.labeling.training import annotated_parses, warn_of_cut
+from arsrl.sentence import Sentence
+
+TASKS = ("boundary", "roles")
+
+
+def write_examples(
+    sentences: Iterable[Sentence], recipe: Recipe, task: str, role: str | None, file: BinaryIO
+) -> None:
+    """Write the examples that the recipe's boundary or role classifier would learn from.
+
+    The tool is binary, so one role is +1 and the others -1. Each example's own role follows it as a
+    comment, after `|EV|`, where the tool reads no further.
+    """
+    if task not in TASKS:
+        raise unknown("task", task, TASKS)
+    gold = list(annotations(annotated_parses(sentences)))
+    if task == "boundary":
+        frames, labels, cut = boundary_instances(gold, recipe)
+        if cut:
+            warn_of_cut(recipe, len(frames), len(gold))
+        extractor, role = recipe.boundary.extractor, YES
+    else:
+        for item in gold:
+            item.frame.roleset = item.roleset
+        (frames, labels), extractor = role_instances(gold), recipe.roles.extractor
+        counts = Counter(labels)
+        if role is None and counts:
+            role = counts.most_common(1)[0][0]
+            message = f"{role}, the commonest role, is the positive class. --role names another."
+            warnings.warn(message, ArsrlWarning, stacklevel=2)
+        elif role is not None and role not in counts:
+            raise unknown("role", role, sorted(counts))
+    start = 0
+    for examples in extractor.batches(frames):
+        own = labels[start : start + len(examples)]
+        text = examples.to_svmlight(["+1" if label == role else "-1" for label in own], hashed=True)
+        if task == "roles" and extractor.has_vector:
+            lines = zip(text.splitlines(), own, strict=True)
+            text = b"".join([b"%s# %s\n" % (line, label.encode()) for line, label in lines])
+        file.write(text)
+        start += len(examples)

@@ -1,0 +1,166 @@
+"""`svm_learn` and `svm_classify`: SVM-Light-TK 1.5's example, model and prediction files."""
+
+import math
+import sys
+import warnings
+from array import array
+from collections.abc import Callable
+from pathlib import Path
+
+from arsrl import _core
+from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
+from arsrl.files import binary_output, text_output
+from arsrl.svm import flags
+from arsrl.svm.kernels import compiled
+from arsrl.svm.solving import solve
+
+_BANNER = "SVM-light Version V5.01-TK-1.5"
+# The model's lines after its banner. Readers take them by position.
+_HEADER = (
+    "-t",
+    "-d",
+    "-g",
+    "-s",
+    "-r",
+    "-u",
+    "-L",
+    "-T",
+    "-C",
+    "-F",
+    "-S",
+    "-M",
+    "-N",
+    "-V",
+    "-W",
+    "-U",
+)
+_UNUSED = {"-g": 1, "-u": "empty", "-M": 0.4}
+_HEADER_LINES = 1 + len(_HEADER) + 4
+_TREE_AND_VECTOR_FLAGS = ("-C", "-F", "-S", "-N", "-V", "-W", "-U")
+
+
+def _read(path: str) -> bytes:
+    return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+
+
+def _warn_of_unused(path: str, values: flags.Values, columns: tuple[int, int]) -> None:
+    for note in flags.unused(values, *columns):
+        warnings.warn(f"{path}: {note}", ArsrlWarning, stacklevel=3)
+
+
+def learn(
+    examples_path: str,
+    model_path: str,
+    values: flags.Values,
+    progress: Callable[[float], object] | None = None,
+) -> str:
+    """Train on an example file, write the model, and return a summary."""
+    flags.check(values)
+    threads = values["--threads"] or None
+    with binary_output(model_path) as file:
+        labels, examples = _core.Examples.from_svmlight(
+            _read(examples_path), examples_path, needs_class=True, threads=threads
+        )
+        classes = [label > 0 for label in labels]
+        if not labels:
+            raise InputError(f"{examples_path}: there are no examples.")
+        if len(set(classes)) == 1:
+            message = (
+                f"{examples_path}: all examples are of one class, which the model will always give."
+            )
+            warnings.warn(message, ArsrlWarning, stacklevel=2)
+        parts = flags.parts(values, *examples.columns)
+        if not parts or (values["-t"] != 5 and not examples.columns[1]):
+            notes = " ".join(flags.unused(values, *examples.columns)) or "the examples are empty."
+            raise InputError(f"{examples_path}: there is nothing to learn from: {notes}")
+        _warn_of_unused(examples_path, values, examples.columns)
+        solution = solve(
+            examples,
+            parts,
+            classes,
+            [1],
+            c=values["-c"] or None,
+            cost_factor=values["-j"],
+            tolerance=values["-e"],
+            cache_mb=values["-m"],
+            threads=threads,
+            progress=progress,
+        )
+        support, b = solution.support, -solution.intercepts[0]
+        header = [
+            _BANNER,
+            *(f"{(values | _UNUSED)[name]} # kernel parameter {name}" for name in _HEADER),
+            f"{examples.highest_feature} # highest feature index",
+            f"{len(labels)} # number of training documents",
+            f"{len(support) + 1} # number of support vectors plus 1",
+            f"{b!r} # threshold b, each following line is a SV (starting with alpha*y)",
+        ]
+        file.write("".join(f"{line}\n" for line in header).encode())
+        coefficients = list(map(repr, solution.coefficients))
+        file.write(
+            examples.select(support, threads=threads).to_svmlight(coefficients, threads=threads)
+        )
+    return (
+        f"Examples: {len(labels)}\nC: {solution.c:.8g}\nSupport vectors: {len(support)}\n"
+        f"Dual objective: {solution.objectives[0]:.10g}\nThreshold b: {b:.8g}"
+    )
+
+
+def _load(path: str, threads: int | None) -> tuple[flags.Values, _core.Machine]:
+    *lines, rest = _read(path).split(b"\n", _HEADER_LINES)
+    cells = [line.decode("utf-8-sig", "replace").partition("#")[0].strip() for line in lines]
+    if cells[:1] != [_BANNER]:
+        raise ModelError(
+            f"{path}:1: this is not a model of SVM-Light-TK 1.5, which starts {_BANNER!r}."
+        )
+    if len(cells) < _HEADER_LINES:
+        raise ModelError(f"{path}:{len(cells)}: the model is cut short in its header.")
+    values, _ = flags.parse([], flags.KERNEL)
+    for line, (name, cell) in enumerate(zip(_HEADER, cells[1:], strict=False), 2):
+        if name in flags.KERNEL and (values["-t"] == 5 or name not in _TREE_AND_VECTOR_FLAGS):
+            try:
+                values[name] = flags.value_of(name, flags.KERNEL[name], cell)
+            except OptionError as error:
+                raise ModelError(f"{path}:{line}: {error}") from None
+    try:
+        count, b = int(cells[-2]) - 1, float(cells[-1])
+    except ValueError:
+        count, b = 0, math.nan
+    if not math.isfinite(b):
+        raise ModelError(f"{path}:{_HEADER_LINES - 1}: expected a count, and then the threshold b.")
+    coefficients, support = _core.Examples.from_svmlight(
+        rest, path, first_line=_HEADER_LINES + 1, threads=threads
+    )
+    ends_well = rest.rstrip(b" \t").endswith((b"\n", b"|EV|")) or not rest
+    if len(support) != count or not ends_well:
+        raise ModelError(
+            f"{path}: the header promises {count} whole support vectors, but {len(support)} lines "
+            "follow. The model is cut short or altered."
+        )
+    parts = compiled(flags.parts(values, *support.columns))
+    return values, _core.Machine(parts, support, array("d", coefficients), [-b], threads=threads)
+
+
+def classify(
+    examples_path: str, model_path: str, output_path: str, threads: int | None = None
+) -> str:
+    """Write each example's decision value, and return a summary of how they fit its label."""
+    with text_output(output_path) as file:
+        values, machine = _load(model_path, threads)
+        labels, decisions, columns = machine.decide_svmlight(
+            _read(examples_path), examples_path, threads=threads
+        )
+        _warn_of_unused(examples_path, values, columns)
+        file.write("%.8g\n" * len(decisions) % tuple(decisions))
+    if not labels or not set(labels) <= {-1, 1}:
+        return f"Examples: {len(labels)}"
+    chosen = [label for label, decision in zip(labels, decisions, strict=True) if decision > 0]
+    hits, positives, total = chosen.count(1), labels.count(1), len(labels)
+    wrong = len(chosen) + positives - 2 * hits
+    precision, recall = hits / max(len(chosen), 1), hits / max(positives, 1)
+    return (
+        f"Accuracy on test set: {1 - wrong / total:.2%} "
+        f"({total - wrong} correct, {wrong} incorrect, {total} total)\n"
+        f"Precision/recall on test set: {precision:.2%}/{recall:.2%}\n"
+        f"F1-measure on test set: {2 * hits / max(len(chosen) + positives, 1):.2%}"
+    )
