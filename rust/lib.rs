@@ -10,6 +10,7 @@
 //! | `kernel` | tree and polynomial kernels over whole sets of examples |
 //! | `solver` | SMO, its cache and its shrinking |
 //! | `machine` | trained one-vs-all machines |
+//! | `linear` | the tagger and the parser for raw text |
 //! | `python` | the bindings |
 
 pub mod brackets;
@@ -17,6 +18,7 @@ pub mod error;
 pub mod examples;
 pub mod forest;
 pub mod kernel;
+pub mod linear;
 pub mod machine;
 pub mod progress;
 #[cfg(feature = "python")]

@@ -1,6 +1,6 @@
 """The Rust core. Long calls release the interpreter and stop at Ctrl-C."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self, final
 
 import numpy as np
@@ -154,3 +154,49 @@ class Machine:
         self, text: bytes, name: str, *, threads: int | None = None
     ) -> tuple[list[float], list[float], tuple[int, int]]:
         """Return an example file's labels, its decision values and its `columns`."""
+
+_Schedule = tuple[int, int, float]  # epochs, margin, dropout
+_Tokens = Sequence[tuple[bool, str]]  # whether each can be a head, and its attributes
+_Words = Sequence[Sequence[Sequence[tuple[int, str]]]]  # splits, pieces: a choice and features
+_Reading = tuple[int, list[int]]  # a word's split, and each piece's tag
+
+@final
+class Parser:
+    def __new__(
+        cls,
+        weights: NDArray[np.int16],
+        shifts: Sequence[str],
+        joins: Sequence[str],
+        attributes: Sequence[str],
+        templates: Sequence[str],
+        beam: int,
+    ) -> Self: ...
+    def weights(self) -> NDArray[np.int16]: ...
+    def train(
+        self,
+        examples: Sequence[tuple[_Tokens, Sequence[int]]],
+        schedule: _Schedule,
+        threads: int | None,
+        progress: Callable[[float], object] | None,
+    ) -> None: ...
+    def parse(self, sentences: Sequence[_Tokens], threads: int | None) -> list[list[int]]:
+        """Return the actions that build each sentence's tree."""
+
+@final
+class Tagger:
+    def __new__(
+        cls,
+        weights: NDArray[np.int16],
+        tags: Sequence[tuple[Sequence[int], bool]],  # classes, and whether it is a landmark
+        choices: Sequence[Sequence[int]],
+        beam: int,
+    ) -> Self: ...
+    def weights(self) -> NDArray[np.int16]: ...
+    def train(
+        self,
+        examples: Iterable[tuple[_Words, Sequence[_Reading]]],
+        schedule: _Schedule,
+        threads: int | None,
+        progress: Callable[[float], object] | None,
+    ) -> None: ...
+    def tag(self, sentences: Sequence[_Words], threads: int | None) -> list[list[_Reading]]: ...

@@ -1,6 +1,7 @@
 //! The `arsrl._core` extension module: the only user of PyO3.
 
 mod examples;
+mod linear;
 mod machine;
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -83,6 +84,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(instructions, module)?)?;
     module.add_class::<examples::Examples>()?;
+    module.add_class::<linear::Parser>()?;
+    module.add_class::<linear::Tagger>()?;
     module.add_class::<machine::Part>()?;
     module.add_class::<machine::Solution>()?;
     module.add_class::<machine::Machine>()?;

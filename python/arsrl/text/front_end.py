@@ -1,0 +1,207 @@
+"""The three stages together: trained from several corpora, run over a stream, and saved."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, Literal, TypeVar
+
+from numpy.typing import NDArray
+
+from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
+from arsrl.sentence import Morphology, Sentence, Token
+from arsrl.text import spelling, weights
+from arsrl.text.camel import Camel
+from arsrl.text.parser import Parser
+from arsrl.text.splitting import Passage, split
+from arsrl.text.tag_sets import converted, has_full_tags
+from arsrl.text.tagger import Tagger
+from arsrl.text.tags import family
+from arsrl.text.words import Analyzer, Word, written_words
+
+_T = TypeVar("_T")
+_Progress = Callable[[str, float], object]
+
+_VERSION = 1
+"""Of the features. A release that changes them must still compute these for older models."""
+
+_BATCH = 64
+
+
+class FrontEnd:
+    """Splits, tags and parses Arabic text.
+
+    >>> from arsrl import starter
+    >>> front_end = FrontEnd.train(starter.sentences("train"))
+    >>> (sentence,) = front_end.analyze("ونشرت الوزارة تقريرها.")
+    >>> [token.word for token in sentence.tokens]
+    ['و', 'نشرت', 'الوزارة', 'تقرير', 'ها', '.']
+    """
+
+    def __init__(self, tagger: Tagger, parser: Parser, *, full_tags: bool) -> None:
+        self._tagger, self._parser, self._full_tags = tagger, parser, full_tags
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Iterable[Sentence],
+        *,
+        threads: int | None = None,
+        progress: _Progress | None = None,
+    ) -> "FrontEnd":
+        """Teach the tagger from sentences with tagged words, and the parser from tagged trees.
+
+        The tagger learns to give the kind of tag, full or reduced, that most of the trees have.
+        `progress` takes the name of a step and the share of it that is done.
+        """
+        tagged = [_arabic(s) for s in sentences if s.tokens and all(t.tag for t in s.tokens)]
+        worded = [s for s in tagged if all(token.word for token in s.tokens)]
+        trees = [(s.tokens, s.tree) for s in tagged if s.tree]
+        if not worded:
+            raise InputError(
+                "No training sentence has both words and tags, so there is nothing to teach the"
+                " tagger.\nAdd a corpus that has them, such as a CoNLL-U treebank or the starter."
+            )
+        if not any(len(tokens) > 1 for tokens, _ in trees):
+            raise InputError(
+                "No training sentence has both tags and a tree, so there is nothing to teach the"
+                " parser.\nAdd a constituency treebank; its words may be masked."
+            )
+        full = 2 * sum(has_full_tags(tokens) for tokens, _ in trees) > len(trees)
+        verbs = Counter(
+            proposition.lemma
+            for sentence in tagged
+            for proposition in sentence.propositions
+            if proposition.lemma and family(sentence.tokens[proposition.predicate].tag) == "verb"
+        )
+        tagger = Tagger.train(
+            [converted(sentence.tokens, full=full) for sentence in worded],
+            [lemma for lemma, _ in verbs.most_common()],
+            threads=threads,
+            progress=progress and partial(progress, "tagger"),
+        )
+        parser = Parser.train(
+            [(converted(tokens, full=full), tree) for tokens, tree in trees],
+            threads=threads,
+            progress=progress and partial(progress, "parser"),
+        )
+        return cls(tagger, parser, full_tags=full)
+
+    def analyze(
+        self,
+        text: str | Iterable[str],
+        *,
+        one_per_line: bool = False,
+        analyzer: Literal["trained", "camel"] = "trained",
+        threads: int | None = None,
+    ) -> Iterator[Sentence]:
+        """Yield the sentences of `text`, or of its chunks, such as the lines of an open file.
+
+        Token `t` of sentence `s` is `s.text[slice(*t.offsets)]`, and `s.text` starts at
+        character `s.offset` of the input.
+        """
+        if analyzer not in ("trained", "camel"):
+            raise OptionError(f"There is no analyzer {analyzer!r}. Choose trained or camel.")
+        source = self._camel if analyzer == "camel" else self._tagger
+        return self._analyzed(split(text, one_per_line=one_per_line), source, threads)
+
+    def complete(
+        self, sentences: Iterable[Sentence], *, threads: int | None = None
+    ) -> Iterator[Sentence]:
+        """Add the tags and trees that are missing. What is given stays, and no token is split."""
+        for batch in _batches(sentences):
+            untagged = [i for i, s in enumerate(batch) if not all(t.tag for t in s.tokens)]
+            words = [[(w,) for w in written_words(_worded(batch[i]).tokens)] for i in untagged]
+            for i, analyses in zip(untagged, self._tagger.choose(words, threads), strict=True):
+                batch[i] = replace(batch[i], tokens=_filled(batch[i].tokens, analyses))
+            unparsed = [i for i, s in enumerate(batch) if s.tokens and not s.tree]
+            tokens = [converted(_arabic(batch[i]).tokens, full=self._full_tags) for i in unparsed]
+            for i, tree in zip(unparsed, self._parser.parse(tokens, threads), strict=True):
+                batch[i] = replace(batch[i], tree=tree)
+            yield from batch
+
+    def to_parts(self) -> tuple[dict[str, Any], weights.Arrays]:
+        """Return what a model file holds: settings that JSON can store, and arrays."""
+        settings: dict[str, Any] = {"version": _VERSION, "full_tags": self._full_tags}
+        arrays: weights.Arrays = {}
+        for name, stage in (("tagger", self._tagger), ("parser", self._parser)):
+            settings[name] = stage.settings
+            arrays |= weights.pack(name, stage.core.weights())
+        return settings, arrays
+
+    @classmethod
+    def from_parts(
+        cls, settings: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+    ) -> "FrontEnd":
+        """Undo `to_parts`. Parts that do not fit together raise `ModelError`."""
+        try:
+            if settings["version"] != _VERSION:
+                raise ModelError("The model's text stages are from a newer release. Upgrade arsrl.")
+            tagger = Tagger(settings["tagger"], weights.unpack("tagger", arrays))
+            parser = Parser(settings["parser"], weights.unpack("parser", arrays))
+            return cls(tagger, parser, full_tags=bool(settings["full_tags"]))
+        except ModelError:
+            raise
+        except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+            raise ModelError(f"The model's text stages are damaged: {error!r}.") from error
+
+    @cached_property
+    def _camel(self) -> Camel:
+        return Camel(self._tagger.lexicon, full_tags=self._full_tags)
+
+    def _analyzed(
+        self, passages: Iterable[Passage], analyzer: Analyzer, threads: int | None
+    ) -> Iterator[Sentence]:
+        is_empty, is_arabic = True, False
+        for batch in _batches(passages):
+            words = [[spelling.letters(p.text[start:end]) for start, end in p.words] for p in batch]
+            is_empty = False
+            is_arabic = is_arabic or any(spelling.kind(w) == "arabic" for s in words for w in s)
+            tokens = list(map(_placed, batch, analyzer.analyze(words, threads)))
+            trees = self._parser.parse(tokens, threads)
+            for (text, offset, _), leaves, tree in zip(batch, tokens, trees, strict=True):
+                yield Sentence(leaves, tree, predicates="unmarked", text=text, offset=offset)
+        if not is_empty and not is_arabic:
+            warnings.warn(
+                "The text has no Arabic words, and so no verbs.", ArsrlWarning, stacklevel=2
+            )
+
+
+def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+def _placed(passage: Passage, words: Sequence[Word]) -> tuple[Token, ...]:
+    tokens = []
+    for (at, until), word in zip(passage.words, words, strict=True):
+        typed = passage.text[at:until]
+        spans = spelling.spans(typed, [piece.length for piece in word])
+        for (start, end), (_, tag, morphology) in zip(spans, word, strict=True):
+            tokens.append(Token(typed[start:end], tag, morphology, (at + start, at + end)))
+    return tuple(tokens)
+
+
+def _filled(tokens: Sequence[Token], words: Sequence[Word]) -> tuple[Token, ...]:
+    filled = []
+    for token, (_, tag, found) in zip(tokens, (p for word in words for p in word), strict=True):
+        merged = Morphology._make(a or b for a, b in zip(token.morphology, found, strict=True))
+        filled.append(token if token.tag else replace(token, tag=tag, morphology=merged))
+    return tuple(filled)
+
+
+def _arabic(sentence: Sentence) -> Sentence:
+    if sentence.language != "ar":
+        place = sentence.source or "A sentence"
+        raise InputError(f"{place} is not in Arabic, and only Arabic can be tagged and parsed.")
+    return sentence
+
+
+def _worded(sentence: Sentence) -> Sentence:
+    if not all(token.word for token in sentence.tokens):
+        place = sentence.source or "A sentence"
+        raise InputError(f"{place} lacks tags, and has masked words that cannot be tagged.")
+    return _arabic(sentence)

@@ -1,0 +1,205 @@
+"""Stage 2 as learnt from a corpus: clitics and tags chosen together, then lemmas looked up."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from arsrl import _core
+from arsrl.arabic import analyze, reduced_tag
+from arsrl.errors import ModelError
+from arsrl.sentence import Morphology, Token
+from arsrl.text import weights
+from arsrl.text.clitics import ENCLITICS, PROCLITICS, Split, splits
+from arsrl.text.closed_classes import PRONOUN_AGREEMENT
+from arsrl.text.features import Describer
+from arsrl.text.lexicon import Entry, Lexicon, commonest_first
+from arsrl.text.spelling import kind
+from arsrl.text.tags import family, part_of_speech, with_agreement
+from arsrl.text.words import Analysis, Word, forms_of, written_words
+
+BEAM = 4
+SCHEDULE = (10, 100, 0.2)
+FOLDS = 10
+PER = 256
+
+Label = tuple[str, tuple[str | None, ...]]
+"""A tag with the six features that are not spellings. Not every tag set shows them in the tag."""
+
+_ENCLITIC_PLACES = [f"+{clitic}" for clitic in (*ENCLITICS, "ما", "من", "لا")]
+_PLACES = [
+    "arabic",
+    "number",
+    "foreign",
+    "symbol",
+    *(f"{c}+" for c in PROCLITICS),
+    *_ENCLITIC_PLACES,
+]
+_CHOICES = {place: number for number, place in enumerate(_PLACES)}
+
+
+class Tagger:
+    """A trained tagger."""
+
+    def __init__(self, settings: dict[str, Any], table: weights.Table) -> None:
+        self.settings = settings
+        self._labels: list[Label] = [(tag, tuple(features)) for tag, features in settings["labels"]]
+        rows = [*([tag, *features] for tag, features in self._labels), *settings["entries"]]
+        if not (
+            len(self._labels) == len(settings["classes"])
+            and all(tag and len(features) == 6 for tag, features in self._labels)
+            and all(value is None or isinstance(value, str) for row in rows for value in row)
+        ):
+            raise ModelError("The tagger's labels or words are damaged.")
+        self.lexicon = Lexicon([Entry(*row) for row in settings["entries"]], settings["verbs"])
+        self._describe = Describer(self.lexicon, _CHOICES)
+        self._analysis = lru_cache(1 << 13)(self._find_analysis)
+        choices = [settings["choices"][place] for place in _PLACES]
+        classes = [(numbers, landmark) for numbers, landmark in settings["classes"]]
+        self.core = _core.Tagger(table, classes, choices, settings["beam"])
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sequence[Sequence[Token]],
+        verbs: Sequence[str] = (),
+        *,
+        threads: int | None = None,
+        progress: Callable[[float], object] | None = None,
+    ) -> "Tagger":
+        """Learn from tagged words. `verbs` are the labeler's lemmas, commonest first."""
+        known = Lexicon([], verbs)
+        entries = [list(_entries(tokens, known)) for tokens in sentences]
+        gold = [written_words(tokens) for tokens in sentences]
+        numbers: dict[Label, int] = {}
+        tags = [
+            [numbers.setdefault((t.tag or "", t.morphology[:6]), len(numbers)) for t in tokens]
+            for tokens in sentences
+        ]
+        labels = list(numbers)
+        settings = {
+            "labels": labels,
+            "classes": _classes(labels),
+            "choices": _choices(gold, tags, labels),
+            "entries": commonest_first(entry for some in entries for entry in some),
+            "verbs": list(verbs),
+            "beam": BEAM,
+        }
+        tagger = cls(settings, weights.empty_table(sum(map(len, tags)), per_token=PER))
+
+        def examples() -> Iterator[Any]:
+            # A sentence meets a lexicon made without it, so it has new words, as later text will.
+            for fold in range(min(FOLDS, len(gold))):
+                others = (e for i, some in enumerate(entries) if i % FOLDS != fold for e in some)
+                describe = Describer(Lexicon(commonest_first(others), verbs), _CHOICES)
+                for words, right in zip(gold[fold::FOLDS], tags[fold::FOLDS], strict=True):
+                    options = [tuple(dict.fromkeys([*splits("".join(w.pieces)), w])) for w in words]
+                    pending = iter(right)
+                    readings = [
+                        (some.index(word), [next(pending) for _ in word.pieces])
+                        for word, some in zip(words, options, strict=True)
+                    ]
+                    yield describe(options), readings
+
+        tagger.core.train(examples(), SCHEDULE, threads, progress)
+        return tagger
+
+    def analyze(self, sentences: Sequence[Sequence[str]], threads: int | None) -> list[list[Word]]:
+        return self.choose([list(map(splits, words)) for words in sentences], threads)
+
+    def choose(
+        self, sentences: Sequence[Sequence[tuple[Split, ...]]], threads: int | None
+    ) -> list[list[Word]]:
+        """Take one of the given splits of each word, and tag its pieces."""
+        tagged = self.core.tag([self._describe(words) for words in sentences], threads)
+        return [
+            [
+                self._analysis(word[n], tuple(tags))
+                for word, (n, tags) in zip(words, some, strict=True)
+            ]
+            for words, some in zip(sentences, tagged, strict=True)
+        ]
+
+    def _find_analysis(self, split: Split, numbers: tuple[int, ...]) -> Word:
+        word = []
+        for at, (piece, number) in enumerate(zip(split.pieces, numbers, strict=True)):
+            tag, features = self._labels[number]
+            # A small corpus does not show every pronoun in every use.
+            agreement = PRONOUN_AGREEMENT.get(piece) if at > len(split.proclitics) else None
+            if agreement and (agreeing := with_agreement(tag, agreement)) != tag:
+                tag, features = agreeing, analyze(None, agreeing)[:6]
+            spellings = split.spellings() if at == len(split.proclitics) else [piece]
+            article = "DET" in tag if "+" in tag else features[0] == "DEF"
+            entry = self.lexicon.look_up(spellings, tag, article=article)
+            bare = analyze(entry.form, tag).unvocalized
+            morphology = Morphology._make(
+                (*features, entry.lemma, entry.gloss, entry.vocalized, bare)
+            )
+            word.append(Analysis(len(piece), tag, morphology))
+        return tuple(word)
+
+
+def _entries(tokens: Sequence[Token], known: Lexicon) -> Iterator[Entry]:
+    for form, token in zip(forms_of(tokens), tokens, strict=True):
+        tag, (*_, lemma, gloss, vocalized, _) = token.tag or "", token.morphology
+        if lemma and family(tag) == "verb":
+            lemma = known.verb_lemma(lemma)
+        yield Entry(form, tag, lemma, gloss, vocalized)
+
+
+def _classes(labels: Sequence[Label]) -> list[tuple[list[int], bool]]:
+    """Number each label's classes, and say whether it bears on the case of words well after it."""
+    numbers: dict[object, int] = {}
+    described = []
+    for tag, features in labels:
+        pos, of, inflection = part_of_speech(tag), family(tag), Morphology(*features)
+        names: list[object] = [
+            ("pos", pos),
+            of,
+            (of, inflection.case),
+            (of, inflection.definiteness),
+        ]
+        names += [
+            (of, inflection.gender, inflection.number, inflection.person),
+            (of, inflection.mood),
+        ]
+        names += [("affix", atom) for atom in tag.split("+") if atom != pos]
+        landmark = of == "verb" or inflection.case == "NOM" or pos in ("SUB_CONJ", "PSEUDO_VERB")
+        described.append(
+            ([numbers.setdefault(n, len(numbers)) for n in dict.fromkeys(names)], landmark)
+        )
+    return described
+
+
+def _choices(
+    gold: Sequence[Sequence[Split]], tags: Sequence[Sequence[int]], labels: Sequence[Label]
+) -> dict[str, list[int]]:
+    """List the labels that each kind of piece may have: those that it had, or else likely ones."""
+    seen: dict[str, set[int]] = defaultdict(set)
+    for words, numbers in zip(gold, tags, strict=True):
+        places = (
+            place
+            for word in words
+            for place in (
+                *(f"{clitic}+" for clitic in word.proclitics),
+                kind(word.stem),
+                *([f"+{word.enclitic}"] if word.enclitic else []),
+            )
+        )
+        for place, number in zip(places, numbers, strict=True):
+            seen[place].add(number)
+    likely = {
+        "number": "CD",
+        "foreign": "NNP",
+        "symbol": "PUNC",
+        "و+": "CC",
+        "ف+": "CC",
+        "س+": "RP",
+    }
+    likely |= dict.fromkeys(("ب+", "ل+", "ك+", "+ما", "+من", "+لا"), "IN")
+    choices = {}
+    for place in _PLACES:
+        wanted = likely.get(place, "PRP")
+        alike = [n for n, (tag, _) in enumerate(labels) if reduced_tag(tag).startswith(wanted)]
+        choices[place] = sorted(seen[place] or alike or range(len(labels)))
+    return choices

@@ -1,0 +1,151 @@
+"""Sentences, words and clitics keep their exact places in the text."""
+
+import itertools
+
+import pytest
+from arsrl.errors import ArsrlWarning, InputError
+from arsrl.text.clitics import Split, attach, splits
+from arsrl.text.spelling import letters, spans
+from arsrl.text.splitting import MAX_CHARACTERS, MAX_WORDS, split
+from hypothesis import given
+from hypothesis import strategies as st
+
+PARTS = [
+    "قال",
+    "وَ",
+    "ﻷن",
+    "د",
+    "ـ",
+    "ً",
+    ".",
+    "؟",
+    "،",
+    " ",
+    "\n",
+    "\r\n",
+    "3",
+    "a",
+    "😀",
+    "»",
+    "\u200f",
+]
+texts = st.lists(st.sampled_from([*PARTS, "كتب " * 30, " " * 150, "ب" * 150]), max_size=20).map(
+    "".join
+)
+
+
+def sentences(text, **options):
+    return [passage.text for passage in split(text, **options)]
+
+
+def words(text):
+    return [p.text[start:end] for p in split(text) for start, end in p.words]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["وصل الوفد.", "هل غادر؟", "نعم!"],
+        ["نما بنسبة 2.5 أو ٣.٥ في المئة.", "ثم تراجع."],
+        ["قال: «انتهى الأمر.»", "ثم خرج."],
+        ["قال «لماذا؟»، ثم خرج."],
+        ["ماذا؟!", "لا شيء...", "حسنا"],
+        ["وصل د. أحمد وجورج دبليو ب. أمس."],
+        ["ولد عام 1950م.", "ثم هاجر."],
+        ["1. وصل الوفد."],
+        ["زر www.example.org/a.html.", "أو راسل a.b@example.org اليوم."],
+    ],
+)
+def test_sentences_end_where_a_reader_ends_them(expected):
+    assert sentences(" ".join(expected)) == expected
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_blank_line_ends_a_sentence_and_a_line_does_on_request(newline):
+    text = "\ufeff" + newline.join(["عنوان", "", "وصل", "الوفد. وغادر", ""])
+    assert sentences(text) == ["عنوان", f"وصل{newline}الوفد.", "وغادر"]
+    assert sentences(text, one_per_line=True) == ["عنوان", "وصل", "الوفد. وغادر"]
+
+
+def test_numbers_latin_words_and_emoji_stay_whole():
+    family = "👨\u200d👩\u200d👧"
+    expected = ["ب", "1,250.5", "%", "10:30", "COVID-19", "café", family, "👍🏽", "🇪🇬", "كتـــب"]
+    assert words(f"ب1,250.5% 10:30 COVID-19 café{family}👍🏽🇪🇬كتـــب") == expected
+
+
+@pytest.mark.parametrize("text", ["", " \n\t", "\ufeff", []])
+def test_empty_input_has_no_sentences(text):
+    assert sentences(text) == []
+
+
+@given(texts | st.text())
+def test_every_visible_character_is_in_one_word(text):
+    left = list(text)
+    for passage in split(text):
+        assert text[passage.offset :].startswith(passage.text)
+        for start, end in passage.words:
+            for at in range(passage.offset + start, passage.offset + end):
+                assert left[at] is not None
+                left[at] = None
+    assert all(c is None or c.isspace() or not c.isprintable() for c in left)
+
+
+@given(texts, st.integers(1, 300), st.booleans())
+def test_chunks_may_be_cut_anywhere(text, size, one_per_line):
+    chunks = (text[start : start + size] for start in range(0, len(text), size))
+    whole = list(split(text, one_per_line=one_per_line))
+    assert list(split(chunks, one_per_line=one_per_line)) == whole
+
+
+@pytest.mark.parametrize("unit", ["كتب ", "ب", "x", "1,", "😀", "ً"])
+def test_endless_text_with_no_full_stop_streams_in_bounded_pieces(unit):
+    with pytest.warns(ArsrlWarning, match="cut up"):
+        passages = list(itertools.islice(split(itertools.repeat(unit * 999)), 3))
+    assert [len(p.words) for p in passages] == [MAX_WORDS] * 3
+    assert max(end - start for p in passages for start, end in p.words) <= MAX_CHARACTERS
+
+
+def test_a_long_run_is_cut_at_a_comma():
+    with pytest.warns(ArsrlWarning):
+        first, _ = sentences("كتب " * 150 + "، " + "كتب " * 100)
+    assert first.endswith("،")
+
+
+@pytest.mark.parametrize(("text", "cause"), [([b"abc"], "Decode"), ("قال \udcff", "Character 4")])
+def test_undecoded_text_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        sentences(text)
+
+
+@given(st.text("وبلهاكتـَّ\u0654\u200cﻷﻻﻪﷲ", max_size=8).map("و".__add__))
+def test_the_pieces_of_every_split_cover_the_typed_word(word):
+    for pieces in (option.pieces for option in splits(letters(word))):
+        assert "".join(pieces) == letters(word)
+        places = spans(word, [len(piece) for piece in pieces])
+        assert {at for place in places for at in range(*place)} == set(range(len(word)))
+        assert all(p in letters(word[a:b]) for p, (a, b) in zip(pieces, places, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("tokens", "written"),
+    [
+        ("و س يكتب ها", "وسيكتبها"),
+        ("ل الوزارة", "للوزارة"),
+        ("ل اللجنة", "للجنة"),
+        ("ب سيارة ه", "بسيارته"),
+        ("على هم", "عليهم"),
+        ("كتبوا ها", "كتبوها"),
+        ("و ل ه", "وله"),
+        ("من ما", "مما"),
+        ("ب أن لا", "بألا"),
+    ],
+)
+def test_attaching_and_splitting_undo_each_other(tokens, written):
+    forms = tokens.split()
+    (word,) = attach(forms, [None] * len(forms), [True] * len(forms))
+    assert word in splits(written)
+    assert forms[len(word.proclitics)] in word.spellings()
+
+
+def test_a_pronoun_after_a_conjunction_is_the_stem():
+    assert attach(["و", "هم"], [None] * 2, [False] * 2) == [Split(("و",), "هم")]
