@@ -1,5 +1,8 @@
 """Arabic words that can be listed, so that a small corpus need not show every one."""
 
+from functools import cache
+from importlib.resources import files
+
 from arsrl.text.spelling import fold
 
 # A word's likeliest Arabic Treebank tag is the first that lists it.
@@ -64,7 +67,7 @@ def _by_word(lists: dict[str, str]) -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     for name, words in lists.items():
         for word in words.split():
-            for spelling in {word, fold(word)}:
+            for spelling in {word, fold(word)} - ({"كان"} if word == "كأن" else set()):
                 found[spelling] = (*found.get(spelling, ()), name)
     return found
 
@@ -80,3 +83,17 @@ PRONOUN_AGREEMENT = {
     **{"ك": "2MS", "كما": "2D", "كم": "2MP", "كن": "2FP", "ي": "1S"},
 }
 """The person, gender and number of each attached pronoun."""
+
+
+@cache
+def vocabulary() -> dict[str, list[tuple[str, str]]]:
+    """Index the common words of `vocabulary.txt`, each with its tag, by their folded spelling."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    tag = ""
+    for line in (files(__package__) / "vocabulary.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            tag = line.strip("[]")
+        elif not line.startswith("#"):
+            for word in line.split():
+                found.setdefault(fold(word), []).append((word, tag))
+    return found

@@ -46,6 +46,13 @@ class Neighbour(NamedTuple):
 _EDGE = Neighbour("edge", "edge", "edge")
 
 
+@lru_cache(maxsize=_CACHED)
+def stem_place(split: Split) -> str:
+    """Name the choice of tags for a stem: a function word has its own."""
+    listed = (form for form in split.spellings() if form in FUNCTION_WORDS)
+    return next(listed, kind(split.stem))
+
+
 class Describer:
     """Turns words into the pieces that `_core.Tagger` reads."""
 
@@ -81,7 +88,7 @@ class Describer:
             f"-s={last},{shape} -p={last},{pattern} w+={this.word},{following} "
             f"-w={last},{this.word} s+c={shape},{after.closing}"
         )
-        pieces.append((choices[kind(split.stem)], stem))
+        pieces.append((choices[stem_place(split)], stem))
         if clitic := split.enclitic:
             own = f"+{clitic} +{clitic}g={guess} +{clitic}s={shape} +w={this.word} +h={split.stem}"
             pieces.append((choices["+" + clitic], own))
@@ -115,7 +122,8 @@ class Describer:
         shape = form if closed else f"{article:d}{ending}"
         pattern = f"{article:d}{_ROOT_LETTER.sub('C', bare[:_LONGEST])}"
         vowels = _CONSONANT.sub("C", bare[1:_LONGEST])
-        guess = next(iter((*seen, *closed, *groups, *related.values())), f"?{form[0] in 'يت':d}")
+        kinds = [name.removeprefix("listed-").replace("verb", "PV") for name in related.values()]
+        guess = next(iter((*seen, *closed, *groups, *kinds)), f"?{form[0] in 'يت':d}")
         status = (
             "seen" if seen else "listed" if closed or groups else "related" if related else "new"
         )
@@ -127,10 +135,14 @@ class Describer:
             f"c={clitics} cs={clitics},{shape} ck={clitics},{status} cn={clitics},{length}",
             f"ca={clitics},{form[0]} caa={clitics},{form[:2]} cv={clitics},{vowels}",
             f"ez={split.enclitic},{split.stem[-1]} ek={split.enclitic},{status}",
-            f"k={','.join(sorted(seen))} K={status},{','.join(sorted(set(related.values())))}",
+            f"k={','.join(sorted(seen))} K={status},{','.join(sorted(set(kinds)))}",
             *(f"seen={name}" for name in seen),
             *(f"closed={name}" for name in closed),
             *(f"group={name} ga={name},{article:d}" for name in groups),
+            *(
+                f"R={how.partition(',')[0]},{of},{bool(seen):d}"
+                for how, of in zip(related, kinds, strict=True)
+            ),
             *(f"r={how} rs={how},{bool(seen):d}" for how in related),
         ]
         evidence: float = {"seen": 3, "listed": 3, "related": 2, "new": article}[status]

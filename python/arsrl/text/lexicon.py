@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from arsrl.arabic import to_arabic, to_buckwalter, unvocalized
+from arsrl.text.closed_classes import vocabulary
 from arsrl.text.spelling import fold, kind
 from arsrl.text.tags import Family, family, part_of_speech
 
@@ -56,6 +57,9 @@ class Lexicon:
             for name, entry in self._stems.get(stem, {}).items():
                 if (name == "verb") == how.endswith("perfect"):
                     yield how, name, entry
+            for word, tag in vocabulary().get(stem, ()):
+                if (family(tag) == "verb") == how.endswith("perfect"):
+                    yield how, f"listed-{tag}", Entry(word, tag, to_buckwalter(word), None, None)
 
     def look_up(self, spellings: Sequence[str], tag: str, *, article: bool) -> Entry:
         """Choose among a token's `spellings`, and find or guess its lemma."""
@@ -63,7 +67,10 @@ class Lexicon:
         known = [e for form in spellings for e in self._forms.get(fold(form), ())]
         if known := [entry for entry in known if family(entry.tag) == of]:
             pos = part_of_speech(tag)
-            best = min(known, key=lambda e: (e.tag != tag, part_of_speech(e.tag) != pos))
+            best = min(
+                known,
+                key=lambda e: (e.form not in spellings, e.tag != tag, part_of_speech(e.tag) != pos),
+            )
             form = next(form for form in spellings if fold(form) == fold(best.form))
             vocalized = best.vocalized if best.tag == tag else None
             return Entry(form, tag, best.lemma, best.gloss, vocalized)
@@ -72,8 +79,8 @@ class Lexicon:
             return Entry(form, tag, form, None, None)
         imperfect = part_of_speech(tag).startswith(("IV", "VBP"))
         related = [
-            (how.startswith("imperfect") != imperfect, entry)
-            for how, _, entry in self.relatives(form)
+            ((how.startswith("imperfect") != imperfect, name.startswith("listed")), entry)
+            for how, name, entry in self.relatives(form)
             if family(entry.tag) == of and entry.lemma
         ]
         if related:

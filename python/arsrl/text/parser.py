@@ -11,13 +11,14 @@ from arsrl.text import weights
 from arsrl.text.tags import part_of_speech
 from arsrl.text.transitions import Action, actions_of, tree_of
 
-BEAM = 8
-SCHEDULE = (8, 20, 0.1)
-PER = 32
-ATTRIBUTES = ("pos", "kind", "tag", "case", "agreement", "word", "ahead", "clause")
+_BEAM = 8
+_MARGIN = 60
+_DROPOUT = 0.15
+_WEIGHTS_PER_TOKEN = 128
+_ATTRIBUTES = ("pos", "kind", "tag", "case", "agreement", "word", "ahead", "clause")
 
 # `s0` is the top of the stack and `q0` the next token.
-TEMPLATES = """
+_TEMPLATES = """
 s0.label, s0.label s0.rule, s0.label s0.head.tag, s0.label s0.head.word, s0.label s0.length
 s1.label, s1.label s1.rule, s1.label s1.head.tag, s1.label s1.head.word, s1.label s1.length
 s2.label s2.rule, s2.label s2.head.kind, q0.tag, q0.word, q1.kind, q1.word, q0.kind q1.kind
@@ -69,7 +70,7 @@ class Parser:
         self._actions += [("join", tuple(chain)) for chain in joins]
         names = [[" ".join(chain) for chain in chains] for chains in (shifts, joins)]
         self.core = _core.Parser(
-            table, names[0], names[1], ATTRIBUTES, settings["templates"], settings["beam"]
+            table, names[0], names[1], _ATTRIBUTES, settings["templates"], settings["beam"]
         )
 
     @classmethod
@@ -90,16 +91,16 @@ class Parser:
             sorted({chain for kind, chain in kept.values() if kind == wanted and chain})
             for wanted in ("shift", "join")
         )
-        templates = TEMPLATES.strip().replace("\n", ", ").split(", ")
-        settings = {"shifts": shifts, "joins": joins, "templates": templates, "beam": BEAM}
+        templates = _TEMPLATES.strip().replace("\n", ", ").split(", ")
+        settings = {"shifts": shifts, "joins": joins, "templates": templates, "beam": _BEAM}
         size = sum(len(tokens) for tokens, _ in examples)
-        parser = cls(settings, weights.empty_table(size, per_token=PER))
+        parser = cls(settings, weights.empty_table(size * _WEIGHTS_PER_TOKEN))
         numbers = {action: parser._actions.index(kept[action]) for action in kept}
         encoded = [
             (_describe(tokens), [numbers[action] for action in actions])
             for (tokens, _), actions in zip(examples, gold, strict=True)
         ]
-        parser.core.train(encoded, SCHEDULE, threads, progress)
+        parser.core.train(encoded, (weights.epochs(size), _MARGIN, _DROPOUT), threads, progress)
         return parser
 
     def parse(
@@ -114,7 +115,7 @@ _CLAUSAL = ("PV", "IV", "CV", "PSEUDO", "SUB_CONJ", "REL", "PUNC", "CONJ", "VB",
 
 
 def _describe(tokens: Sequence[Token]) -> list[tuple[bool, str]]:
-    """Say of each token whether it can head a phrase, and give its `ATTRIBUTES`."""
+    """Say of each token whether it can head a phrase, and give its `_ATTRIBUTES`."""
     described = []
     ahead = clause = ("end", "end")
     for token in reversed(tokens):

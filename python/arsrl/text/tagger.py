@@ -11,17 +11,17 @@ from arsrl.errors import ModelError
 from arsrl.sentence import Morphology, Token
 from arsrl.text import weights
 from arsrl.text.clitics import ENCLITICS, PROCLITICS, Split, splits
-from arsrl.text.closed_classes import PRONOUN_AGREEMENT
-from arsrl.text.features import Describer
+from arsrl.text.closed_classes import FUNCTION_WORDS, PRONOUN_AGREEMENT
+from arsrl.text.features import Describer, stem_place
 from arsrl.text.lexicon import Entry, Lexicon, commonest_first
-from arsrl.text.spelling import kind
 from arsrl.text.tags import family, part_of_speech, with_agreement
 from arsrl.text.words import Analysis, Word, forms_of, written_words
 
-BEAM = 4
-SCHEDULE = (10, 100, 0.2)
-FOLDS = 10
-PER = 256
+_BEAM = 4
+_MARGIN = 300
+_DROPOUT = 0.4
+_WEIGHTS_PER_TOKEN = 256
+_FOLDS = 10
 
 Label = tuple[str, tuple[str | None, ...]]
 """A tag with the six features that are not spellings. Not every tag set shows them in the tag."""
@@ -34,6 +34,7 @@ _PLACES = [
     "symbol",
     *(f"{c}+" for c in PROCLITICS),
     *_ENCLITIC_PLACES,
+    *sorted(FUNCTION_WORDS),
 ]
 _CHOICES = {place: number for number, place in enumerate(_PLACES)}
 
@@ -76,6 +77,9 @@ class Tagger:
             [numbers.setdefault((t.tag or "", t.morphology[:6]), len(numbers)) for t in tokens]
             for tokens in sentences
         ]
+        if any("+" in tag for tag, _ in numbers):
+            for tag in sorted({tag for tags in FUNCTION_WORDS.values() for tag in tags}):
+                numbers.setdefault((tag, analyze(None, tag)[:6]), len(numbers))
         labels = list(numbers)
         settings = {
             "labels": labels,
@@ -83,16 +87,17 @@ class Tagger:
             "choices": _choices(gold, tags, labels),
             "entries": commonest_first(entry for some in entries for entry in some),
             "verbs": list(verbs),
-            "beam": BEAM,
+            "beam": _BEAM,
         }
-        tagger = cls(settings, weights.empty_table(sum(map(len, tags)), per_token=PER))
+        size = sum(map(len, tags))
+        tagger = cls(settings, weights.empty_table(size * _WEIGHTS_PER_TOKEN))
 
         def examples() -> Iterator[Any]:
             # A sentence meets a lexicon made without it, so it has new words, as later text will.
-            for fold in range(min(FOLDS, len(gold))):
-                others = (e for i, some in enumerate(entries) if i % FOLDS != fold for e in some)
+            for fold in range(min(_FOLDS, len(gold))):
+                others = (e for i, some in enumerate(entries) if i % _FOLDS != fold for e in some)
                 describe = Describer(Lexicon(commonest_first(others), verbs), _CHOICES)
-                for words, right in zip(gold[fold::FOLDS], tags[fold::FOLDS], strict=True):
+                for words, right in zip(gold[fold::_FOLDS], tags[fold::_FOLDS], strict=True):
                     options = [tuple(dict.fromkeys([*splits("".join(w.pieces)), w])) for w in words]
                     pending = iter(right)
                     readings = [
@@ -101,7 +106,7 @@ class Tagger:
                     ]
                     yield describe(options), readings
 
-        tagger.core.train(examples(), SCHEDULE, threads, progress)
+        tagger.core.train(examples(), (weights.epochs(size), _MARGIN, _DROPOUT), threads, progress)
         return tagger
 
     def analyze(self, sentences: Sequence[Sequence[str]], threads: int | None) -> list[list[Word]]:
@@ -182,7 +187,7 @@ def _choices(
             for word in words
             for place in (
                 *(f"{clitic}+" for clitic in word.proclitics),
-                kind(word.stem),
+                stem_place(word),
                 *([f"+{word.enclitic}"] if word.enclitic else []),
             )
         )
@@ -201,5 +206,10 @@ def _choices(
     for place in _PLACES:
         wanted = likely.get(place, "PRP")
         alike = [n for n, (tag, _) in enumerate(labels) if reduced_tag(tag).startswith(wanted)]
+        if listed := FUNCTION_WORDS.get(place):
+            tags_allowed = {*listed, *map(reduced_tag, listed)}
+            alike = [n for n, (tag, _) in enumerate(labels) if tag in tags_allowed]
+            alike = [*alike, *seen[place]] or seen["arabic"]
+            seen[place] = set(alike)
         choices[place] = sorted(seen[place] or alike or range(len(labels)))
     return choices

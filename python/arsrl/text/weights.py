@@ -1,4 +1,4 @@
-"""The learner's tables of weights: how large to make one, and how a model file holds it."""
+"""The learner's tables of weights: their size, their training time and their saved form."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,10 +14,14 @@ Arrays = dict[str, NDArray[Any]]
 _FEWEST, _MOST = 1 << 16, 1 << 23
 
 
-def empty_table(tokens: int, *, per_token: int) -> Table:
-    """Make a table in which few of the features of so many training tokens will collide."""
-    size = min(max(tokens * per_token, _FEWEST), _MOST)
+def empty_table(wanted: int) -> Table:
+    size = min(max(wanted, _FEWEST), _MOST)
     return np.zeros(size - size % 8, np.int16)  # Whole bytes, for `pack`.
+
+
+def epochs(tokens: int) -> int:
+    """Choose how often to go through a corpus. A large one gains little after a few times."""
+    return 16 if tokens < 50_000 else 8
 
 
 def pack(name: str, table: Table) -> Arrays:
