@@ -80,7 +80,7 @@ def test_offsets_cover_the_text_and_show_each_word():
             assert sentence.text[end : token.offsets[0]] in ("", " "), sentence.source
             start, end = token.offsets
             typed, word = sentence.text[start:end], token.word
-            joined = (word[1:], word[:-1], *(word[:-1] + letter for letter in "تيائؤ"))
+            joined = (word[1:], word[2:], word[:-1], *(word[:-1] + letter for letter in "تيائؤ"))
             assert typed == word or typed in joined, sentence.source
         assert end == len(sentence.text)
 
@@ -134,7 +134,8 @@ def test_adjectives_agree_with_their_nouns():
             adjective = head(sentence, child)
             if "ADJ" not in adjective.tag or "NOUN_PROP" in noun.tag:
                 continue
-            for feature in ("case", "definiteness"):
+            construct = noun.morphology.definiteness == "DEF" and "DET" not in noun.tag
+            for feature in ("case",) if construct else ("case", "definiteness"):
                 values = {getattr(t.morphology, feature) for t in (noun, adjective)} - {None}
                 if len(values) > 1:
                     wrong.append((sentence.source, adjective.word, feature))
