@@ -58,7 +58,9 @@ def database():
 
 @pytest.fixture(scope="module")
 def parts():
-    return FrontEnd.train(starter.sentences("train")[:60]).to_parts()
+    settings, arrays = FrontEnd.train(starter.sentences("train")[:60]).to_parts()
+    settings["tagger"]["verbs"].append("na$ar-u")
+    return settings, arrays
 
 
 @pytest.fixture(scope="module")

@@ -209,7 +209,6 @@ def _choices(
         if listed := FUNCTION_WORDS.get(place):
             tags_allowed = {*listed, *map(reduced_tag, listed)}
             alike = [n for n, (tag, _) in enumerate(labels) if tag in tags_allowed]
-            alike = [*alike, *seen[place]] or seen["arabic"]
-            seen[place] = set(alike)
+            seen[place] = {*alike, *seen[place]} or seen["arabic"]
         choices[place] = sorted(seen[place] or alike or range(len(labels)))
     return choices
