@@ -100,7 +100,7 @@ def test_prepositions_and_construct_nouns_govern_the_genitive():
     wrong = []
     for sentence, phrase in phrases("PP", "NP"):
         first = phrase.children[0]
-        if phrase.label == "PP":
+        if phrase.label == "PP" and isinstance(first, int):
             assert sentence.tokens[first].tag == "PREP", sentence.source
         if isinstance(first, int) and not sentence.tokens[first].tag.startswith("NOUN_NUM"):
             for complement in children(phrase, "NP"):

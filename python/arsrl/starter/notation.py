@@ -60,7 +60,7 @@ def _children(items: Iterator[re.Match[str]], closer: str | None) -> list[Node]:
 
 
 def _phrase(label: str, children: list[Node]) -> Node:
-    if label == "PP":
+    if label == "PP" and not children[0].children:
         return Node(label, [children[0], _single(children[1:], "NP")])
     if label == "SBAR" and children[0].label != "SBAR":
         opens = 0 if children[0].children else 2 if children[0].label == "إلا" else 1
