@@ -43,7 +43,13 @@ pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
             (self.0)()
         }
     }
-    ARCH.dispatch(Work(work))
+    with(Work(work))
+}
+
+/// Runs work that names its vector operations itself.
+#[inline(always)]
+pub fn with<W: pulp::WithSimd>(work: W) -> W::Output {
+    ARCH.dispatch(work)
 }
 
 /// Evaluates an expression with the chosen instructions. What it calls must be `inline(always)`.

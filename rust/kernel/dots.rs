@@ -5,6 +5,7 @@
 //! a few instructions a feature. Other values use a dense column for a common feature and a list
 //! of postings for a rare one.
 
+use pulp::{Simd, WithSimd, bytemuck};
 use rustc_hash::FxHashMap;
 
 use crate::examples::Vectors;
@@ -17,22 +18,7 @@ pub const MAX_COUNT: usize = 255;
 /// Target `64 * k + i` is bit `k` of byte `i`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Mask([u64; 8]);
-
-impl Mask {
-    #[inline(always)]
-    fn each(value: impl Fn(usize) -> u64) -> Self {
-        Self([value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)])
-    }
-
-    /// Adds two masks to this bit plane, and returns the carry.
-    #[inline(always)]
-    fn add(&mut self, a: &Self, b: &Self) -> Self {
-        let carry = Self::each(|i| (a.0[i] & b.0[i]) | ((a.0[i] ^ b.0[i]) & self.0[i]));
-        *self = Self::each(|i| self.0[i] ^ a.0[i] ^ b.0[i]);
-        carry
-    }
-}
+struct Mask([u32; 16]);
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -87,7 +73,9 @@ impl Index {
                     masks.extend(binary.then(Mask::default));
                 }
                 if binary {
-                    masks[*column as usize].0[at % 64 / 8] |= 1 << (at % 8 * 8 + at / 64);
+                    let mut bytes = [0; 4];
+bytes[at % 4] = 1 << (at / 64);
+masks[*column as usize].0[at % 64 / 4] |= u32::from_ne_bytes(bytes);
                 } else {
                     postings.push((*column, (at as u16, value)));
                 }
@@ -127,19 +115,9 @@ impl Index {
         let places = &self.places[block..];
         match &self.columns {
             Columns::Masks(masks) => {
-                let mut planes = [Mask::default(); 8];
-                for eight in query.as_chunks::<8>().0 {
-                    add_eight(&mut planes, |i| &masks[places[eight[i].0] as usize]);
-                }
-                transpose(&mut planes);
-                let mut counts = Block([0u8; BLOCK]);
-                for (bytes, plane) in counts.0.as_chunks_mut::<64>().0.iter_mut().zip(&planes) {
-                    for (bytes, word) in bytes.as_chunks_mut::<8>().0.iter_mut().zip(plane.0) {
-                        *bytes = word.to_le_bytes();
-                    }
-                }
-                // Through memory, where widening a byte is free.
-                let Block(counts) = std::hint::black_box(&counts);
+                let mut counts = [[0; 16]; 8];
+                crate::simd::with(Count { masks, places, query, counts: &mut counts });
+                let counts: &[u8] = bytemuck::cast_slice(&counts);
                 out.iter_mut().zip(counts).for_each(|(out, &count)| *out = count.into());
             }
             Columns::Values { postings, dense } => {
@@ -159,35 +137,66 @@ impl Index {
     }
 }
 
-/// Adds eight masks to counts whose bit `p` is in `planes[p]` (the Harley–Seal scheme).
-#[inline(always)]
-fn add_eight<'m>(planes: &mut [Mask; 8], mask: impl Fn(usize) -> &'m Mask) {
-    let [ones, twos, fours, higher @ ..] = planes;
-    let (a, b) = (ones.add(mask(0), mask(1)), ones.add(mask(2), mask(3)));
-    let first = twos.add(&a, &b);
-    let (a, b) = (ones.add(mask(4), mask(5)), ones.add(mask(6), mask(7)));
-    let mut carry = fours.add(&first, &twos.add(&a, &b));
-    for plane in higher {
-        carry = plane.add(&carry, &Mask::default());
+/// Counts, for each target of a block, the query's masks that have its bit.
+struct Count<'a> {
+    masks: &'a [Mask],
+    places: &'a [u32],
+    query: &'a [(usize, f32)],
+    /// One byte a target.
+    counts: &'a mut [[u32; 16]; 8],
+}
+
+impl WithSimd for Count<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let zero = simd.splat_u32s(0);
+        for part in 0..16 / S::U32_LANES {
+            // Bit `p` of each count is in `planes[p]`. Masks go in by eights (Harley and Seal).
+            let mut planes = [zero; 8];
+            for eight in self.query.as_chunks::<8>().0 {
+                let mut masks = [zero; 8];
+                for (mask, &(place, _)) in masks.iter_mut().zip(eight) {
+                    *mask = S::as_simd_u32s(&self.masks[self.places[place] as usize].0).0[part];
+                }
+                let [ones, twos, fours, higher @ ..] = &mut planes;
+                let (a, b) = (add(simd, ones, masks[0], masks[1]), add(simd, ones, masks[2], masks[3]));
+                let (c, d) = (add(simd, ones, masks[4], masks[5]), add(simd, ones, masks[6], masks[7]));
+                let (low, high) = (add(simd, twos, a, b), add(simd, twos, c, d));
+                let mut carry = add(simd, fours, low, high);
+                for plane in higher {
+                    carry = add(simd, plane, carry, zero);
+                }
+            }
+            // From planes to bytes: an 8 × 8 transposition of bits, within each byte.
+            exchange::<S, 4>(simd, &mut planes, [0, 1, 2, 3], 0x0f0f_0f0f);
+            exchange::<S, 2>(simd, &mut planes, [0, 1, 4, 5], 0x3333_3333);
+            exchange::<S, 1>(simd, &mut planes, [0, 2, 4, 6], 0x5555_5555);
+            for (counts, plane) in self.counts.iter_mut().zip(planes) {
+                S::as_mut_simd_u32s(counts).0[part] = plane;
+            }
+        }
     }
 }
 
-/// Turns eight bit planes into eight vectors of byte counts: an 8 × 8 transposition in each byte.
+/// Adds two masks to a bit plane, and returns the carry.
 #[inline(always)]
-fn transpose(planes: &mut [Mask; 8]) {
-    #[inline(always)]
-    fn exchange<const SHIFT: usize>(planes: &mut [Mask; 8], low: usize, keep: u64) {
+fn add<S: Simd>(simd: S, plane: &mut S::u32s, a: S::u32s, b: S::u32s) -> S::u32s {
+    let either = simd.xor_u32s(a, b);
+    let carry = simd.or_u32s(simd.and_u32s(a, b), simd.and_u32s(either, *plane));
+    *plane = simd.xor_u32s(*plane, either);
+    carry
+}
+
+/// Swaps the bits outside `keep` of each low plane with those inside it of the plane `SHIFT` up.
+#[inline(always)]
+fn exchange<S: Simd, const SHIFT: usize>(simd: S, planes: &mut [S::u32s; 8], lows: [usize; 4], keep: u32) {
+    let (shift, keep) = (simd.splat_u32s(SHIFT as u32), simd.splat_u32s(keep));
+    for low in lows {
         let (a, b) = (planes[low], planes[low + SHIFT]);
-        planes[low] = Mask::each(|i| (a.0[i] & keep) | (b.0[i] << SHIFT & !keep));
-        planes[low + SHIFT] = Mask::each(|i| (a.0[i] >> SHIFT & keep) | (b.0[i] & !keep));
-    }
-    for low in [0, 1, 2, 3] {
-        exchange::<4>(planes, low, 0x0f0f_0f0f_0f0f_0f0f);
-    }
-    for low in [0, 1, 4, 5] {
-        exchange::<2>(planes, low, 0x3333_3333_3333_3333);
-    }
-    for low in [0, 2, 4, 6] {
-        exchange::<1>(planes, low, 0x5555_5555_5555_5555);
+        let differ = simd.and_u32s(simd.xor_u32s(simd.wrapping_dyn_shr_u32s(a, shift), b), keep);
+        planes[low] = simd.xor_u32s(a, simd.wrapping_dyn_shl_u32s(differ, shift));
+        planes[low + SHIFT] = simd.xor_u32s(b, differ);
     }
 }

@@ -267,7 +267,7 @@ impl<N: Number> Steps<N> {
         mut add: impl FnMut(&[(u32, N::Sum)], usize, &[N]),
     ) -> Result<()> {
         let one = N::from_f64(1.0);
-        let mut pool = Pool(std::array::from_fn(|_| Vec::new()));
+        let mut pool = Pool([const { Vec::new() }; 33]);
         let mut rows = vec![Vec::new(); self.steps.len()];
         let mut spread = vec![Vec::new(); self.shared];
         for (step, &(group, start, is_read)) in self.steps.iter().enumerate() {
@@ -367,20 +367,20 @@ impl<N: Number> Steps<N> {
                 for (score, &x) in scores[first..].iter_mut().zip(row) {
                     // Opaque, or the compiler vectorises across nodes, with gathers.
                     let Lanes(score) = std::hint::black_box(score);
-                    *score = std::array::from_fn(|lane| score[lane] + lanes[lane] * x);
+                    score.iter_mut().zip(&lanes).for_each(|(s, &weight)| *s = *s + weight * x);
                 }
             },
         )?;
         for &(parent, child) in &targets.ascent {
             let (Lanes(child), Lanes(parent)) =
                 (scores[child as usize], &mut scores[parent as usize]);
-            *parent = std::array::from_fn(|lane| parent[lane] + child[lane]);
+            parent.iter_mut().zip(child).for_each(|(sum, score)| *sum = *sum + score);
         }
         let width = targets.roots.len();
         for (target, &(root, scale)) in targets.roots.iter().enumerate() {
-            let values = scores[root as usize].0.map(|score| score.scaled(scale) as f32);
+            let values = &scores[root as usize].0;
             for (row, value) in out.chunks_exact_mut(width).zip(values) {
-                row[target] += value;
+                row[target] += value.scaled(scale) as f32;
             }
         }
         Ok(())

@@ -11,6 +11,9 @@ use crate::examples::Examples;
 use crate::kernel::Space;
 use crate::progress::Monitor;
 
+/// Rows copied together: one cache line of each column.
+const BAND: usize = 16;
+
 #[derive(Default)]
 pub struct Cache {
     /// The examples whose matrix is held, in its order.
@@ -64,20 +67,20 @@ impl Cache {
             let tile = space.tile(&self.members, None);
             space.fill_rows(&self.members[kept.len()..], &tile, bottom, monitor)?;
         }
-        // Sixteen rows at a time, so that mirroring reads whole cache lines.
-        top.par_chunks_mut(16 * n).zip(kept.par_chunks(16)).enumerate().for_each(
-            |(band, (rows, places))| {
-                for (row, &place) in rows.chunks_mut(n).zip(places) {
-                    let before = &self.spare[place * old..][..old];
-                    row.iter_mut().zip(&kept).for_each(|(value, &column)| *value = before[column]);
-                }
-                for (column, mirror) in (kept.len()..).zip(bottom.chunks(n)) {
-                    for (row, &value) in rows.chunks_mut(n).zip(&mirror[16 * band..]) {
-                        row[column] = value;
-                    }
-                }
-            },
-        );
+        let bands = top.par_chunks_mut(BAND * n).zip(kept.par_chunks(BAND));
+        bands.enumerate().for_each(|(band, (rows, places))| {
+            // The band's columns of the new rows, copied first so that they are read in order.
+            let mut mirror = vec![[0.0; BAND]; n - kept.len()];
+            for (values, row) in mirror.iter_mut().zip(bottom.chunks(n)) {
+                values[..places.len()].copy_from_slice(&row[BAND * band..][..places.len()]);
+            }
+            for (offset, (row, &place)) in rows.chunks_mut(n).zip(places).enumerate() {
+                let before = &self.spare[place * old..][..old];
+                let (left, right) = row.split_at_mut(kept.len());
+                left.iter_mut().zip(&kept).for_each(|(value, &column)| *value = before[column]);
+                right.iter_mut().zip(&mirror).for_each(|(value, m)| *value = m[offset % BAND]);
+            }
+        });
         Ok(())
     }
 }

@@ -132,7 +132,7 @@ pub fn solve(
 
     let shared = problems.len() > 1 && n <= SHARED_MATRIX;
     let working_set =
-        Cache::capacity(cache_mb).min(if shared { n } else { tune("W", 1024.0) as usize });
+        Cache::capacity(cache_mb).min(if shared { n } else { tune("W", 2048.0) as usize });
     let mut cache = Cache::default();
     let mut active = Active { space, cache: &mut cache, working_set, monitor };
 

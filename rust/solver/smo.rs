@@ -42,9 +42,11 @@ fn arg_max(values: &[f32]) -> (usize, f32) {
         bits ^ ((bits >> 31) & i32::MAX)
     };
     let best = values.iter().map(|&value| key(value)).fold(i32::MIN, i32::max);
-    let places = (0..values.len() as u32).zip(values);
-    let first = places.map(|(at, &value)| if key(value) == best { at } else { u32::MAX });
-    let index = first.fold(u32::MAX, u32::min) as usize;
+    let is_best = |value: &f32| key(*value) == best;
+    let holds_it = |run: &[f32; 32]| run.iter().fold(false, |any, value| any | is_best(value));
+    let runs = values.as_chunks().0;
+    let start = 32 * runs.iter().position(holds_it).unwrap_or(runs.len());
+    let index = start + values[start..].iter().position(is_best).unwrap_or(0);
     (index, values[index])
 }
 
