@@ -15,7 +15,7 @@ _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _ASCII_MARKS = str.maketrans("،؛؟٪٫٬٠١٢٣٤٥٦٧٨٩", ",;?%.,0123456789")
 _NOT_ARABIC = ("PUNC", "NUMERIC_COMMA", "LATIN", "FOREIGN", "FW", "SYM")
 _BUCKWALTER_WORD = re.compile(r"(?=.*[A-Za-z])[-+'|>&<}{*$~`_ADEFGHJKNPSTVYZabdf-z]+")
-_SHADDA_AFTER_VOWEL = re.compile("([auiFNK]+)~")
+_SHADDA_AFTER_VOWEL = re.compile("([auiFNK]{1,2})~")
 _NO_LEMMA = ("", "clitics", "DEFAULT", "lemma_not_set", "nolemma", "[LEMMA]")
 
 

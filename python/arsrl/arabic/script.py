@@ -15,7 +15,7 @@ _PLAIN: dict[int, str | None] = {
     for code in (*range(0xFB50, 0xFE00), *range(0xFE70, 0xFEFF))
 } | dict.fromkeys((*_INVISIBLE, 0x640))
 
-_VOWELS_THEN_SHADDA = re.compile("([\u064b-\u0650]+)\u0651")
+_VOWELS_THEN_SHADDA = re.compile("([\u064b-\u0650]{1,2})\u0651")
 _ARABIC_LETTER = re.compile("[\u0621-\u063f\u0641-\u06d3\ufb50-\ufdff\ufe70-\ufefc]")
 _WITHOUT_VOWELS = str.maketrans("{", "A", "auio~FNK`_")
 

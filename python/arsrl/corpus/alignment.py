@@ -5,16 +5,21 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate, islice
 
 from arsrl import arabic
+from arsrl.arabic.morphology import spellings
 from arsrl.corpus.analyses import Analysis, Segment, Word
 from arsrl.corpus.source import Fault
 from arsrl.sentence import Language, Morphology, Sentence, Token
 
 _MOST_TOKENS_IN_A_WORD = 6
 _SEARCH_WORDS = 1000
-_LOOSE = str.maketrans("p", "t", "A><|&}'")
+_LOOSE = str.maketrans("p", "t", "A><|&}'\u0640")
+
+
+def _bare(form: str) -> str:
+    return "" if form in ("", "nullp") else spellings(form)[1]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -25,10 +30,9 @@ def _outlines(forms: tuple[str, ...], language: Language) -> frozenset[str]:
     """
     if language != "ar":
         return frozenset(["".join(forms).replace("-LRB-", "(").replace("-RRB-", ")")])
-    bare = (arabic.analyze(form, None).unvocalized or "" for form in forms if form != "nullp")
-    text = arabic.unvocalized("".join(bare)).translate(_LOOSE)
-    spellings = (text.replace("Y", letter) for letter in ("", "y"))
-    return frozenset(re.sub(r"n(?=[ml])|([A-Za-z])(?=\1)", "", text) for text in spellings)
+    text = arabic.unvocalized("".join(map(_bare, forms))).translate(_LOOSE)
+    variants = (re.sub("n(?=[ml])", "", text.replace("Y", letter)) for letter in ("", "y"))
+    return frozenset(re.sub(r"([A-Za-z])(?=\1)", "", variant) for variant in variants)
 
 
 def same_word(one: Sequence[str], other: Sequence[str], language: Language) -> bool:
@@ -41,9 +45,9 @@ def _fits(
 ) -> bool:
     forms = [token.word for token in tokens if token.word is not None]
     if len(forms) == len(tokens):
-        spellings = [[spelling] for spelling in word.spellings]
-        spellings += [[segment.form for segment in analysis.segments]] if analysis else []
-        return any(same_word(forms, spelling, language) for spelling in spellings)
+        written = [[spelling] for spelling in word.spellings]
+        written += [[segment.form for segment in analysis.segments]] if analysis else []
+        return any(same_word(forms, spelling, language) for spelling in written)
     # Only the tags of masked words can be compared, and an analyser may get most of them wrong.
     if analysis is None:
         return len(tokens) == 1
@@ -99,12 +103,23 @@ def _enriched(token: Token, segment: Segment, word: Word, is_alone: bool) -> Tok
     return Token(token.word or unmasked or None, token.tag, features, token.offsets)
 
 
+def _likely_sizes(word: Word, analysis: Analysis | None, tokens: Sequence[Token]) -> Iterator[int]:
+    """Yield how many tokens a word may be, best first, since loose spellings can fit several."""
+    if analysis and 1 < len(analysis.segments) <= len(tokens):
+        yield len(analysis.segments)
+    if tokens[0].word is None or tokens[0].word in word.spellings or not word.spellings:
+        yield 1
+    target = len(_bare(word.spellings[0])) if word.spellings else 0
+    lengths = accumulate(len(_bare(token.word or "")) for token in tokens)
+    distances = {size: abs(length - target) for size, length in enumerate(lengths, 1)}
+    yield from sorted(distances, key=lambda size: (distances[size], -size))
+
+
 def _match(word: Word, tokens: Sequence[Token], language: Language) -> list[Token] | None:
     """Return the first tokens, enriched, if they spell `word`."""
     best, best_score = None, -1
     for analysis in word.analyses or (None,):
-        expected = len(analysis.segments) if analysis else 1
-        sizes = (size for size in (expected, *range(1, len(tokens) + 1)) if size <= len(tokens))
+        sizes = _likely_sizes(word, analysis, tokens)
         size = next((n for n in sizes if _fits(word, analysis, tokens[:n], language)), None)
         if size is None:
             continue
@@ -141,11 +156,25 @@ class Aligner:
         done: list[Token] = []
         while len(done) < len(sentence.tokens) and (word := self._word(index)):
             tokens = sentence.tokens[len(done) : len(done) + _MOST_TOKENS_IN_A_WORD]
-            if (matched := _match(word, tokens, sentence.language)) is None:
+            if matched := _match(word, tokens, sentence.language):
+                done += matched
+                index += 1
+            elif count := self._words_in(tokens[0], index):
+                done.append(tokens[0])
+                index += count
+            else:
                 break
-            done += matched
-            index += 1
         return done, index
+
+    def _words_in(self, token: Token, index: int) -> int:
+        """Count the words that an analyser made of one token, as of `3.5`, or return 0."""
+        rest, count = _bare(token.word or ""), 0
+        while rest and (word := self._word(index + count)) and word.spellings:
+            piece = _bare(word.spellings[0])
+            if not piece or not rest.startswith(piece):
+                break
+            rest, count = rest.removeprefix(piece), count + 1
+        return 0 if rest else count
 
     def skip(self) -> None:
         """Note that a sentence was skipped, so that the next one's words must be searched for."""

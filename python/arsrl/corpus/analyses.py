@@ -46,7 +46,8 @@ class Word(NamedTuple):
 
 
 def _segment(form: str, tag: str | None, lemma: str | None, gloss: str | None) -> Segment:
-    gloss = gloss and re.sub(r"[\s_]*\+[\s_]*", "+", gloss).strip("+ ").replace(";", "/")
+    if gloss:
+        gloss = "+".join(part.strip(" _") for part in gloss.split("+")).strip("+").replace(";", "/")
     gloss = None if gloss in ("nogloss", "NO_ANALYSIS", "NOT_IN_LEXICON") else gloss
     return Segment(form, tag, arabic.analyze(form or None, tag, lemma=lemma, gloss=gloss))
 

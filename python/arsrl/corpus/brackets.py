@@ -43,6 +43,11 @@ def rooted(children: Sequence[Constituent | int], length: int) -> Constituent:
     return Constituent("TOP", 0, length, tuple(children))
 
 
+def is_too_deep(depth: int, root: str) -> bool:
+    """The root does not count, so that a tree within the limit stays so once it is under `TOP`."""
+    return depth - (root in _ROOTS) > MAX_DEPTH
+
+
 def pieces(text: str) -> list[tuple[str, str, str, str, str]]:
     """Cut a tree's text into (tag, word, opening, closing, bare word), with the rest empty."""
     return _PIECE.findall(text)
@@ -58,7 +63,7 @@ def parse_leaves(text: str, *, empty: str | None = EMPTY) -> Leaves:
         if opening:
             stack.append((opening, len(words), children))
             children = []
-            if len(stack) > MAX_DEPTH:
+            if len(stack) > MAX_DEPTH and is_too_deep(len(stack), stack[0][0][1:].lstrip()):
                 raise Malformed(TOO_DEEP)
         elif closing:
             if not stack:
@@ -184,7 +189,7 @@ def tree_texts(source: Source) -> Iterator[tuple[int, str | Malformed]]:
             if depth <= 0:
                 yield first, "".join(parts) + line[start : bracket.end()]
                 parts, first, size, depth, start = [], number, 0, 0, bracket.end()
-            elif depth > MAX_DEPTH + 1 or size > 50 * MAX_TOKENS:
+            elif depth > MAX_DEPTH + 2 or size > 50 * MAX_TOKENS:
                 yield first, Malformed(TOO_DEEP if depth > MAX_DEPTH else TOO_LONG)
                 depth, start, skipping = 0, len(line), True
                 break
@@ -202,7 +207,7 @@ def _is_whole(line: str, balance: int) -> bool:
 
 
 def read(source: Source) -> Items:
-    language = LanguageGuess()
+    language = LanguageGuess(source)
     document = None if source.name == "<stdin>" else source.stem
     for line, text in tree_texts(source):
         try:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from arsrl.corpus.brackets import full_label, rooted, split_label
+from arsrl.corpus.brackets import full_label, is_too_deep, rooted, split_label
 from arsrl.corpus.source import TOO_DEEP, Malformed, quoted
 from arsrl.sentence import MAX_DEPTH, Argument, Constituent, Proposition, Sentence, Span
 
@@ -43,7 +43,7 @@ def read_tree(cells: Sequence[str]) -> Constituent | None:
         for label in brackets[0]:
             stack.append((label, row, children))
             children = []
-        if len(stack) > MAX_DEPTH:
+        if len(stack) > MAX_DEPTH and is_too_deep(len(stack), stack[0][0]):
             raise Malformed(TOO_DEEP, row)
         children.append(row)
         for _ in brackets[1]:

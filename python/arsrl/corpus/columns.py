@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from arsrl.corpus.cells import read_roles, role_cells
 from arsrl.corpus.source import TOO_LONG, Fault, Items, Malformed, Source
@@ -86,8 +87,12 @@ def split_roleset(roleset: str | None, lemma: str | None) -> tuple[str | None, s
 class RoleColumns:
     """Accepts a file that marks predicates without any role columns, as input for labeling."""
 
-    def __init__(self) -> None:
-        self._expected: bool | None = None
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    @cached_property
+    def _has_roles(self) -> bool:
+        return any("(V*" in line for _, line in self._source.lines())
 
     def filled(
         self, roles: Sequence[Column], predicates: Sequence[int], length: int
@@ -95,9 +100,7 @@ class RoleColumns:
         """Return the role columns, with just `V` in each if the file has none."""
         # Files of automatic parses keep the gold file's columns, with `-` in every cell.
         real = [column for column in roles if column[0] != "-" or column.count("-") < length]
-        if predicates and self._expected is None:
-            self._expected = bool(real)
-        if real or self._expected:
+        if real or not predicates or self._has_roles:
             return real
         return [("*",) * row + ("(V*)",) + ("*",) * (length - row - 1) for row in predicates]
 

@@ -79,7 +79,11 @@ def _marks_predicates(source: Source) -> bool:
 
 
 def read(source: Source) -> Items:
-    guess, role_columns, is_marked = LanguageGuess(), RoleColumns(), _marks_predicates(source)
+    guess, role_columns, is_marked = (
+        LanguageGuess(source),
+        RoleColumns(source),
+        _marks_predicates(source),
+    )
 
     def build(block: Block) -> Sentence:
         columns = block.columns(2, "CoNLL-2005")

@@ -25,7 +25,7 @@ from arsrl.sentence import MAX_TOKENS, Language, Sentence, Token
 _NUMBERS = tuple(map(str, range(MAX_TOKENS + 2)))
 # The columns that are only passed on: their place, and the cell that says nothing.
 OTHER_COLUMNS = {
-    "senses": (8, "-"),
+    "word_senses": (8, "-"),
     "speakers": (9, "-"),
     "entities": (10, "*"),
     "coreference": (-1, "-"),
@@ -79,18 +79,22 @@ class _Reader:
         self.source = source
         self.is_release = is_release
         self.is_marked = _marks_predicates(source)
-        self.language = LanguageGuess()
-        self.role_columns = RoleColumns()
+        self.language = LanguageGuess(source)
+        self.role_columns = RoleColumns(source)
         self.lemma_file = lemmas
         self.pointers: PointerLines | None = None
         self.faults: list[Fault] = []
         self.document, self.documents, self.index = "", 0, -1
 
     def items(self) -> Items:
+        is_whole = True
         for item in sentences(self.source, _blocks(self.source), self.build):
             yield from self.faults
             self.faults.clear()
+            is_whole = is_whole and isinstance(item, Sentence)
             yield item
+        if self.pointers and is_whole:
+            yield from self.pointers.left_over()
 
     def build(self, block: Block) -> Sentence:
         document = block.rows[0][0]
@@ -147,7 +151,8 @@ class _Reader:
         """Return each predicate's lemma, from the pointer file where the column masks it."""
         found = {row: lemmas[row] for row in rows}
         # Only the Arabic pointer files count tokens as the columns do, without empty elements.
-        if self.lemma_file is None or language != "ar" or MASKED_LEMMA not in found.values():
+        is_needed = self.pointers or MASKED_LEMMA in lemmas
+        if self.lemma_file is None or language != "ar" or not is_needed:
             return found
         if self.pointers is None:
             self.pointers = PointerLines([self.lemma_file])
@@ -215,7 +220,7 @@ def word_cell(token: Token, language: Language) -> str:
 def write(corpus: Iterable[Sentence], lost: Counter[str]) -> Iterator[str]:
     current = None
     for sentence in corpus:
-        document = as_cell(sentence.document or "-").replace("#", "_")
+        document = re.sub("^#", "_", as_cell(sentence.document or "-"))
         if current != (document, sentence.part):
             if current:
                 yield "#end document\n"

@@ -185,6 +185,8 @@ def _sentence(record: Record, guess: LanguageGuess, place: str) -> Sentence:
         original = original or parsed.original_tree
     else:
         raise Malformed('this line has neither "tokens" nor "tree".\nGive at least one of them.')
+    if original and len(brackets.parse_leaves(original).words) != len(tokens):
+        raise _wrong("original_tree", original, f"a tree over the {len(tokens)} tokens")
     propositions = _optional(record, "propositions", list)
     return Sentence(
         tokens,
@@ -211,7 +213,7 @@ def _record(line: str) -> Record:
     except RecursionError:
         raise Malformed(TOO_DEEP) from None
     except ValueError as error:
-        cause = error.msg if isinstance(error, json.JSONDecodeError) else error
+        cause = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else error
         raise Malformed(f"this is not JSON ({cause}).\nPut one whole object on a line.") from None
     if type(record) is not dict:
         raise Malformed("this line is not a JSON object.\nPut one sentence on each line.")
@@ -224,7 +226,7 @@ def _record(line: str) -> Record:
 
 
 def read(source: Source) -> Items:
-    guess = LanguageGuess()
+    guess = LanguageGuess(source)
     for number, line in source.lines():
         if line and not line.isspace():
             try:
@@ -299,7 +301,9 @@ def format_line(sentence: Sentence) -> str:
             if offsets := token.offsets:
                 tokens[index] = f'{tokens[index][:-1]},"offsets":[{offsets[0]},{offsets[1]}]}}'
     head = _encode({key: value for key, value in record.items() if value is not None})
-    return f'{head[:-1]},"tokens":[{",".join(tokens)}]}}\n'
+    line = f'{head[:-1]},"tokens":[{",".join(tokens)}]}}\n'
+    # JSON allows these in strings, but many tools would end the line at them.
+    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
 def write(corpus: Iterable[Sentence], lost: Counter[str]) -> Iterator[str]:

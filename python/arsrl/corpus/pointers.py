@@ -53,6 +53,8 @@ def full_tree(sentence: Sentence) -> Node:
             node = node.children[-1]
         elif closing:
             node.end = words
+            if node.parent and not node.children:
+                node.parent.children.pop()
             node = node.parent or top
         else:
             start = words

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 from arsrl import arabic
+from arsrl.corpus.source import Source
 from arsrl.sentence import Language, Morphology, Token
 
 MASKED_WORD = "[WORD]"
@@ -12,6 +14,7 @@ MASKED_LEMMA = "[LEMMA]"
 NO_TAG = "XX"
 
 _ENGLISH_TAGS = frozenset(("VBZ", "MD", "TO", "POS", "WDT", "EX", "JJS", "HYPH", ".", ","))
+_ENGLISH = re.compile(r"\b([Tt]he|VBZ)\b")
 # Buckwalter has no c or e. It has the article, symbols for letters, and capitals inside words.
 _BUCKWALTER = re.compile(r"(?!.*[ce])(?:Al[^aiou]|.*(?:[a-z][A-Z<>|&}~]|[<>|{*$][a-z]))")
 
@@ -42,11 +45,17 @@ def _evidence(word: str | None, tag: str | None) -> int:
 
 
 class LanguageGuess:
-    """Tells Arabic, in either script, from English. Earlier sentences settle unclear ones."""
+    """Tells Arabic, in either script, from English. The rest of the file settles unclear cases."""
 
-    def __init__(self) -> None:
+    def __init__(self, source: Source | None = None) -> None:
+        self._source = source
         self._lead = 0
 
     def of(self, words: Sequence[str | None], tags: Sequence[str | None]) -> Language:
         self._lead = max(-16, min(16, self._lead + sum(map(_evidence, words, tags))))
+        if self._source and abs(self._lead) < 4:  # The first sentence may be a date or a name.
+            opening = "".join(line for _, line in islice(self._source.lines(), 200))
+            if _ENGLISH.search(opening) and not arabic.has_arabic(opening):
+                self._lead -= 8
+        self._source = None
         return "ar" if self._lead >= 0 else "en"

@@ -30,7 +30,8 @@ _ARABIC_PENN = re.compile(r"NNP?S?|JJR?|IN|W?RB|CC|DT|CD|RP|PRP\$?|WP|UH|VB[DPNG
 
 def _pairs(cell: str) -> dict[str, str]:
     # A `|` that no key follows is the Buckwalter letter, which old releases left unescaped.
-    return dict(re.findall(r"([\w\[\]]+)=(.*?)(?=\|[\w\[\]]+=|$)", cell))
+    pairs = (pair.partition("=") for pair in re.split(r"\|(?=[\w\[\]]+=)", cell))
+    return {key: value for key, _, value in pairs}
 
 
 def _arabic_tag(universal: str, own: str, features: dict[str, str]) -> str | None:
@@ -96,7 +97,7 @@ def _offsets(text: str, written: list[tuple[str, list[str]]]) -> list[Span] | No
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.language = LanguageGuess()
+        self.language = LanguageGuess(source)
         self.document: str | None = None
         self.text: str | None = None
 

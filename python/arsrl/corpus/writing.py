@@ -41,7 +41,7 @@ LAYERS: dict[str, Callable[[Sentence], object]] = {
     "links": lambda s: any("-LINK-" in item for p in s.propositions for item in p.pointers),
     "implicit arguments": lambda s: any(not a.spans for a in _arguments(s)),
     "scores": lambda s: any((a.score, a.probability) != (None, None) for a in _arguments(s)),
-    "dropped subjects' agreement": lambda s: any(a.agreement for a in _arguments(s)),
+    "agreement features": lambda s: any(a.agreement for a in _arguments(s)),
 }
 
 
