@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+import arsrl
 from arsrl import starter
 from arsrl.arabic import to_arabic
 from arsrl.errors import OptionError
@@ -60,6 +61,11 @@ def test_every_fifth_sentence_of_each_document_is_for_testing():
 def test_an_unknown_part_is_refused():
     with pytest.raises(OptionError, match="train, test or all"):
         starter.sentences("dev")
+
+
+def test_the_corpus_survives_export(tmp_path):
+    arsrl.write(SENTENCES, tmp_path / "starter.jsonl")
+    assert list(arsrl.read(tmp_path / "starter.jsonl")) == SENTENCES
 
 
 def test_no_sentence_is_repeated():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ SUFFIX = "SUFFIX"
 
 _LETTER = re.compile(r"[^aiuo~FNK`][aiuo~FNK`]*")
 _DUAL = re.compile("_DU|3[MF]D")
-_PREFIX = re.compile("Al|[ytn>]")
+_PREFIX = re.compile("^(?:Al|[ytn>])")
 _LONGEST_SUFFIX = 3
 _MOODS = {"lam": "J", "lan": "S", ">an": "S", "li": "S", "kayo": "S", "Hat~aY": "S"}
 
@@ -116,16 +116,11 @@ class Lexicon:
         return _analysis(to_arabic(bare), form, entry)
 
     def _readings(self, bare: str, construct: bool, mood: str) -> Iterator[tuple[Entry, Form]]:
-        prefix = _PREFIX.match(bare)
-        keys = {
-            _trimmed(bare[start : len(bare) - cut])
-            for start in (0, prefix.end() if prefix else 0)
-            for cut in range(min(_LONGEST_SUFFIX + 1, len(bare)))
-        }
-        for key in keys:
-            for entry in self._entries.get(key, ()):
-                for form in _forms(entry, bare.startswith("Al"), construct, mood):
-                    if unvocalized(form.vocalized.replace("+", "")) == bare:
+        for prefix in ("", *_PREFIX.findall(bare)):
+            rest = bare.removeprefix(prefix)
+            for key in {_trimmed(rest[: len(rest) - n]) for n in range(_LONGEST_SUFFIX + 1)}:
+                for entry in self._entries.get(key, ()):
+                    for form in _forms(entry, prefix, construct, mood).get(bare, ()):
                         yield entry, form
 
 
@@ -151,20 +146,26 @@ def _trimmed(letters: str) -> str:
     return letters.rstrip("pAYwy")
 
 
-def _forms(entry: Entry, article: bool, construct: bool, mood: str) -> Iterator[Form]:
+@cache
+def _forms(entry: Entry, prefix: str, construct: bool, mood: str) -> dict[str, list[Form]]:
+    """The forms that a stem can have after `prefix`, by their unvocalized spellings."""
     tag, stem = entry.tag, entry.stem
-    if tag in NOMINALS:
+    forms: Iterable[Form] = ()
+    if tag in NOMINALS and prefix in ("", "Al"):
         singular = stem.rstrip("^") == entry.lemma
-        for with_article in {False, article}:
-            yield from inflection.nominal_forms(
-                stem, tag, singular=singular, article=with_article, construct=construct
-            )
-    elif tag.startswith("PV"):
-        yield from inflection.perfect_forms(stem, tag)
+        forms = inflection.nominal_forms(
+            stem, tag, singular=singular, article=bool(prefix), construct=construct
+        )
     elif tag.startswith("IV"):
-        yield from inflection.imperfect_forms(stem, tag, mood)
-    else:
-        yield Form("la" if stem == "li" and construct else stem, tag)
+        forms = inflection.imperfect_forms(stem, tag, mood) if len(prefix) == 1 else ()
+    elif tag.startswith("PV"):
+        forms = () if prefix else inflection.perfect_forms(stem, tag)
+    elif not prefix:
+        forms = [Form("la" if stem == "li" and construct else stem, tag)]
+    spellings = defaultdict(list)
+    for form in forms:
+        spellings[unvocalized(form.vocalized.replace("+", ""))].append(form)
+    return spellings
 
 
 def _fits(written: str, form: Form) -> bool:
