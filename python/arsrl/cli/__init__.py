@@ -11,10 +11,14 @@ COMMANDS: tuple[str, ...] = (
     "check",
     "train",
     "label",
+    "explain",
+    "demo",
     "recipe",
     "examples",
     "evaluate",
     "show",
+    "experiment",
+    "tune",
 )
 
 
