@@ -87,6 +87,13 @@ def test_an_error_has_a_place_a_cause_and_a_way_out(tmp_path, format, old, new, 
         read_text(tmp_path, EXAMPLES[format].replace(old, new))
 
 
+def test_output_is_gzipped_by_its_name_and_jsonl_is_known_by_its_content(tmp_path):
+    sentences, output = read_text(tmp_path, COLUMNS), tmp_path / "out.props.gz"
+    arsrl.write(sentences, output)
+    assert json.loads(gzip.decompress(output.read_bytes()))["document"] == "demo"
+    assert list(arsrl.read(output)) == sentences
+
+
 def test_a_cut_gzip_file(tmp_path):
     with pytest.raises(InputError, match="cut or damaged"):
         read_text(tmp_path, gzip.compress(TREE.encode())[:-9], "a.tree.gz")

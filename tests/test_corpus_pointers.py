@@ -76,6 +76,13 @@ def test_an_implicit_argument_gets_an_empty_element(tmp_path, tree):
     assert [s.propositions for s in arsrl.read(tmp_path / "a.prop")] == [(found,)]
 
 
+def test_pointers_are_for_the_treebank_when_columns_share_their_name(tmp_path):
+    found = propositions(tmp_path, ARABIC, ARABIC_LINE)
+    saved(tmp_path, "a.conll", "a 0 0 [WORD] PV (TOP*) [LEMMA] 01 - - * (V*) -")
+    assert [s.propositions for s in arsrl.read(tmp_path / "a.prop")] == [found]
+    assert [s.propositions[0].lemma for s in arsrl.read(tmp_path / "a.conll")] == [None]
+
+
 def test_writing_pointers_never_replaces_a_treebank(tmp_path):
     propositions(tmp_path, ARABIC, ARABIC_LINE)
     arsrl.write(list(arsrl.read(tmp_path / "a.prop")), tmp_path / "a.prop", format="propbank")

@@ -15,7 +15,7 @@ from arsrl.sentence import Language, Morphology, Sentence, Token
 
 _MOST_TOKENS_IN_A_WORD = 6
 _SEARCH_WORDS = 1000
-_LOOSE = str.maketrans("p", "t", "A><|&}'\u0640")
+_LOOSE = str.maketrans("p", "t", "A><|&}'-\u0640")
 
 
 def _bare(form: str) -> str:

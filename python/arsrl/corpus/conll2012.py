@@ -81,7 +81,7 @@ class _Reader:
         self.is_marked = _marks_predicates(source)
         self.language = LanguageGuess(source)
         self.role_columns = RoleColumns(source)
-        self.lemma_file = lemmas
+        self.lemma_file = lemmas if self.is_marked else None
         self.pointers: PointerLines | None = None
         self.faults: list[Fault] = []
         self.document, self.documents, self.index = "", 0, -1

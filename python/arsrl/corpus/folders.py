@@ -96,13 +96,14 @@ def _edition(source: Source) -> str:
 
 
 def _with_pointers(file: File, beside: Iterable[Source]) -> Part:
-    for other in beside:
-        if named_format(other.extension) == "propbank" and _edition(other) == _edition(file.source):
-            if file.format == "brackets":
-                return Part((file,), (other,))
-            if file.format == "conll2012":
-                return Part((file,), lemmas=other)
-    return Part((file,))
+    edition = _edition(file.source)
+    matching = {named_format(s.extension): s for s in beside if _edition(s) == edition}
+    found = matching.get("propbank")
+    if found and file.format == "brackets":
+        return Part((file,), (found,))
+    # Pointers into a treebank count its empty elements, which columns do not have.
+    is_for_columns = file.format == "conll2012" and "brackets" not in matching
+    return Part((file,), lemmas=found if is_for_columns else None)
 
 
 def _tree_files(sources: Iterable[Source]) -> list[File]:
@@ -116,7 +117,8 @@ def pointer_part(source: Source, treebank: Path | None) -> Part | None:
         trees = Source(treebank, source.encoding)
         return Part((File(trees, _format_of(trees, _HAVE_TREES)),), (source,))
     if treebank is None and (files := _tree_files(_beside(source))):
-        best = min(files, key=lambda file: _edition(file.source) != _edition(source))
+        edition = _edition(source)
+        best = min(files, key=lambda f: (_edition(f.source) != edition, f.format != "brackets"))
         return Part((best,), (source,))
     lines = PointerLines([source])
     if treebank is not None:

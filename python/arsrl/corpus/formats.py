@@ -62,9 +62,10 @@ def named_format(extension: str) -> str | None:
 def detect(source: Source) -> str | None:
     """Tell a file's format from its first lines, or else from its name."""
     named = named_format(source.extension)
-    if named not in (None, "conll2012"):  # Four layouts go by the name `conll`.
-        return named
     lines = (line for _, line in source.lines() if line.strip() and line[0] != "#")
+    if named not in (None, "conll2012"):  # Four layouts go by the name `conll`.
+        # JSONL is the default output, whatever the output file is called.
+        return "jsonl" if next(lines, "").startswith('{"version":') else named
     votes = Counter(filter(None, map(_line_format, islice(lines, 12))))
     return votes.most_common(1)[0][0] if votes else named
 

@@ -26,8 +26,11 @@ _UNIVERSAL_TAGS = {
 # The tags of Google's Arabic treebank (PUD) that the Arabic Treebank names differently.
 _RENAMED = {"PDEM": "DT", "PDT": "DT", "WDT": "WP", "REL": "WP", "EX": "PRP"}
 _ARABIC_PENN = re.compile(r"NNP?S?|JJR?|IN|W?RB|CC|DT|CD|RP|PRP\$?|WP|UH|VB[DPNG]?")
+_TEXT = re.compile(r"#\s*text\s*=\s*(\S(?:.*\S)?)")
+_DOCUMENT = re.compile(r"#\s*newdoc id\s*=\s*(\S(?:.*\S)?)")
 
 
+@lru_cache(maxsize=4096)
 def _pairs(cell: str) -> dict[str, str]:
     # A `|` that no key follows is the Buckwalter letter, which old releases left unescaped.
     pairs = (pair.partition("=") for pair in re.split(r"\|(?=[\w\[\]]+=)", cell))
@@ -107,14 +110,17 @@ class _Reader:
             row = line.strip().split("\t")
             if len(row) == 1 and line[:1] != "#":
                 row = line.split()
-            starts = not row or line[0] == "#" or re.fullmatch(r"1(-\d+)?", row[0])
-            if starts and block.rows and not re.fullmatch(r"1-\d+|0\.\d+", block.rows[-1][0]):
+            is_word = row and line[0] != "#"
+            starts = not is_word or row[0] == "1" or row[0].startswith("1-")
+            if starts and block.rows and not block.rows[-1][0].startswith(("1-", "0.")):
                 yield block
                 block, self.text = Block(), None
-            if match := re.match(r"#\s*(text|newdoc id)\s*=\s*(.*\S)", line):
-                setattr(self, "text" if match[1] == "text" else "document", match[2])
-            elif row and line[0] != "#":
+            if is_word:
                 block.add(number, row)
+            elif match := _TEXT.match(line):
+                self.text = match[1]
+            elif match := _DOCUMENT.match(line):
+                self.document = match[1]
         if block.rows:
             yield block
 
