@@ -234,6 +234,7 @@ impl Examples {
         let [len, trees, vectors] = take(&mut numbers, "shape".into())?[..] else {
             return Err(Error::Model("array shape has the wrong length".into()));
         };
+        ensure!(len == 0 || trees > 0 || vectors > 0, Model, "the examples have no columns");
         let mut examples = Self { len: len as usize, ..Self::default() };
         for index in 0..trees {
             let name = |array| format!("trees.{index}.{array}");

@@ -1,7 +1,7 @@
 """The Rust core. Long calls release the interpreter and stop at Ctrl-C."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self, final
+from typing import Self, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,7 +72,7 @@ class Examples:
         """Return named arrays of bytes, and named arrays of native 32-bit integers."""
     @staticmethod
     def from_arrays(
-        bytes: Mapping[str, bytes], numbers: Mapping[str, NDArray[np.uint32]]
+        texts: Mapping[str, bytes], numbers: Mapping[str, bytes]
     ) -> Examples: ...
 
 @final
@@ -136,6 +136,8 @@ def solve(
 def gram(
     a: Examples, b: Examples, parts: Sequence[Part], *, threads: int | None = None
 ) -> NDArray[np.float64]: ...
+def log_scales(examples: Examples, part: Part) -> list[float]:
+    """Return the logarithm of the factor that weighs and normalises each example."""
 
 @final
 class Machine:
@@ -143,7 +145,7 @@ class Machine:
         cls,
         parts: Sequence[Part],
         support: Examples,
-        coefficients: Any,  # any buffer of 64-bit floats
+        coefficients: bytes,  # native 64-bit floats, a row for each support vector
         intercepts: Sequence[float],
         *,
         threads: int | None = None,

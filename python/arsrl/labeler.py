@@ -1,18 +1,26 @@
 """The labeler as users meet it: `train`, `load`, and the `Labeler` that they return."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 
-from arsrl.errors import OptionError
+from arsrl.errors import InputError, OptionError
 from arsrl.files import StrPath, binary_output
 from arsrl.labeling import model_file
 from arsrl.labeling.classifier import Progress, Work
+from arsrl.labeling.explanation import Explanation, explain
 from arsrl.labeling.recipe import Recipe, load_recipe
 from arsrl.labeling.system import System
 from arsrl.labeling.training import train_system
-from arsrl.sentence import Sentence
+from arsrl.sentence import Sentence, Span, Token
 from arsrl.svm.solving import CACHE_MB
+
+if TYPE_CHECKING:
+    from arsrl.text import FrontEnd
+
+STARTER = "starter"
+_STARTER_FILE = Path(__file__).with_name("starter") / "starter.arsrl"
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,10 +28,16 @@ class Labeler:
     """A trained model. It does not change, and several threads may use it at once."""
 
     system: System
+    front_end: "FrontEnd | None" = None
 
     @property
     def recipe(self) -> Recipe:
         return self.system.recipe
+
+    @property
+    def reads_text(self) -> bool:
+        """Whether it was trained with `pipeline=True`, and so can tag and parse for itself."""
+        return self.front_end is not None
 
     def __repr__(self) -> str:
         return f"<Labeler {self.recipe.name}, {len(self.system.roles.names)} roles>"
@@ -37,12 +51,98 @@ class Labeler:
     ) -> Iterator[Sentence]:
         """Yield the sentences in order, each with the model's roles in place of any it had.
 
-        Predicates come from the input, unless it marks none or `find_predicates` is set.
+        Predicates come from the input, unless it marks none or `find_predicates` is set. A model
+        that `reads_text` first adds the tags and trees that are missing.
         """
+        if self.front_end:
+            sentences = self.front_end.complete(sentences, threads=threads)
         return self.system.label(sentences, find=find_predicates, threads=threads)
 
+    def analyze(
+        self,
+        text: str | Iterable[str],
+        *,
+        one_per_line: bool = False,
+        analyzer: str = "trained",
+        threads: int | None = None,
+    ) -> Iterator[Sentence]:
+        """Split, tag and parse raw text without labeling it."""
+        return self._text_stages().analyze(
+            text, one_per_line=one_per_line, analyzer=cast(Any, analyzer), threads=threads
+        )
+
+    def label_text(
+        self,
+        text: str | Iterable[str],
+        *,
+        predicates: Sequence[str | int] | None = None,
+        one_per_line: bool = False,
+        analyzer: str = "trained",
+        threads: int | None = None,
+    ) -> Iterator[Sentence]:
+        """Yield the labelled sentences of raw Arabic text, or of chunks such as a file's lines.
+
+        `predicates` names the only words, or token indices, to label.
+
+        >>> (sentence,) = load("starter").label_text("افتتح الوزير مدرسة في بيروت.")
+        >>> [(a.role, sentence.text_of(a.spans)) for a in sentence.propositions[0].arguments]
+        [('ARG0', 'الوزير'), ('ARG1', 'مدرسة'), ('ARGM-LOC', 'في بيروت')]
+        """
+        sentences = self.analyze(
+            text, one_per_line=one_per_line, analyzer=analyzer, threads=threads
+        )
+        return self._label_analyzed(sentences, predicates, threads)
+
+    def label_tokens(
+        self,
+        sentences: Iterable[Sequence[str]],
+        *,
+        predicates: Sequence[str | int] | None = None,
+        threads: int | None = None,
+    ) -> Iterator[Sentence]:
+        """Like `label_text`, for lists of tokens whose clitics are already split."""
+        analyzed = self._text_stages().complete(map(_of_words, sentences), threads=threads)
+        return self._label_analyzed(analyzed, predicates, threads)
+
+    def _text_stages(self) -> "FrontEnd":
+        if self.front_end is None:
+            raise OptionError(
+                "this model needs trees, and cannot read raw text.\n"
+                "Train one with --pipeline, or use --model starter."
+            )
+        return self.front_end
+
+    def _label_analyzed(
+        self, sentences: Iterable[Sentence], names: Sequence[str | int] | None, threads: int | None
+    ) -> Iterator[Sentence]:
+        if names is not None:
+            from arsrl.text.naming import with_predicates
+
+            sentences = with_predicates(sentences, [names] if isinstance(names, str) else names)
+        return self.system.label(sentences, threads=threads, check_features=False)
+
+    def explain(
+        self,
+        sentence: Sentence,
+        *,
+        predicate: int | None = None,
+        span: Span | None = None,
+        top: int = 5,
+    ) -> list[Explanation]:
+        """Say why each argument got its role, with the `top` reasons of each kind.
+
+        `predicate` keeps one predicate. `span` picks one constituent, even if it got no role.
+        """
+        if self.front_end:
+            (sentence,) = self.front_end.complete([sentence])
+        return list(explain(self.system, sentence, predicate, span and (span[0], span[1]), top))
+
     def to_bytes(self) -> bytes:
-        return model_file.pack(*model_file.system_to_parts(self.system))
+        description, arrays = model_file.system_to_parts(self.system)
+        if self.front_end:
+            description["text"], more = self.front_end.to_parts()
+            arrays |= model_file.prefixed("text", more)
+        return model_file.pack(description, arrays)
 
     def save(self, path: StrPath) -> None:
         """Write the one model file, whole or not at all."""
@@ -53,12 +153,19 @@ class Labeler:
         return _from_bytes, (self.to_bytes(), "a pickled labeler")
 
 
+def _of_words(words: Sequence[str]) -> Sentence:
+    if isinstance(words, str):
+        raise InputError("each sentence must be a list of tokens. For a string, use label_text.")
+    return Sentence(tuple(map(Token, words)), predicates="unmarked")
+
+
 def train(
     sentences: Iterable[Sentence],
     recipe: Recipe | StrPath = "default",
     *,
     kernel: str | None = None,
     max_candidates: int | None = None,
+    pipeline: bool = False,
     threads: int | None = None,
     cache_mb: float = CACHE_MB,
     progress: Progress | None = None,
@@ -66,21 +173,38 @@ def train(
     """Train a labeler on sentences with trees and roles.
 
     `recipe` is a built-in name, a TOML file or a `Recipe`; `kernel` and `max_candidates` replace
-    its own. `threads` defaults to all cores and does not change the model. `progress` is called
+    its own. `pipeline` also trains the stages that read raw text, each from the sentences that have
+    its layer. `threads` defaults to all cores and does not change the model. `progress` is called
     with the name of a step and the share of it that is done.
     """
     recipe = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates)
     if not cache_mb > 0 or (threads is not None and threads < 1):
         raise OptionError("threads and cache_mb must be above 0.")
     work = Work(threads, cache_mb, progress or Work.progress)
-    return Labeler(train_system(sentences, recipe, work))
+    if not pipeline:
+        return Labeler(train_system(sentences, recipe, work))
+    from arsrl.text import FrontEnd
+
+    sentences = list(sentences)
+    front_end = FrontEnd.train(sentences, threads=threads, progress=progress)
+    return Labeler(train_system(sentences, recipe, work), front_end)
 
 
 def _from_bytes(data: bytes, name: str) -> Labeler:
     with model_file.unpacked(data, name) as (description, arrays):
-        return Labeler(model_file.system_from_parts(description, arrays))
+        system = model_file.system_from_parts(description, arrays)
+        if "text" not in description:
+            return Labeler(system)
+        from arsrl.text import FrontEnd
+
+        text_arrays = model_file.under("text", arrays)
+        return Labeler(system, FrontEnd.from_parts(description["text"], text_arrays))
 
 
 def load(path: StrPath) -> Labeler:
-    """Open a model file. One that is cut, altered or from a newer release raises `ModelError`."""
-    return _from_bytes(Path(path).read_bytes(), str(path))
+    """Open a model file, or the built-in `"starter"`.
+
+    A file that is cut, altered or from a newer release raises `ModelError`.
+    """
+    file = _STARTER_FILE if path == STARTER else Path(path)
+    return _from_bytes(file.read_bytes(), str(path))

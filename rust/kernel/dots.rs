@@ -74,8 +74,8 @@ impl Index {
                 }
                 if binary {
                     let mut bytes = [0; 4];
-bytes[at % 4] = 1 << (at / 64);
-masks[*column as usize].0[at % 64 / 4] |= u32::from_ne_bytes(bytes);
+                    bytes[at % 4] = 1 << (at / 64);
+                    masks[*column as usize].0[at % 64 / 4] |= u32::from_ne_bytes(bytes);
                 } else {
                     postings.push((*column, (at as u16, value)));
                 }
@@ -161,8 +161,10 @@ impl WithSimd for Count<'_> {
                     *mask = S::as_simd_u32s(&self.masks[self.places[place] as usize].0).0[part];
                 }
                 let [ones, twos, fours, higher @ ..] = &mut planes;
-                let (a, b) = (add(simd, ones, masks[0], masks[1]), add(simd, ones, masks[2], masks[3]));
-                let (c, d) = (add(simd, ones, masks[4], masks[5]), add(simd, ones, masks[6], masks[7]));
+                let (a, b) =
+                    (add(simd, ones, masks[0], masks[1]), add(simd, ones, masks[2], masks[3]));
+                let (c, d) =
+                    (add(simd, ones, masks[4], masks[5]), add(simd, ones, masks[6], masks[7]));
                 let (low, high) = (add(simd, twos, a, b), add(simd, twos, c, d));
                 let mut carry = add(simd, fours, low, high);
                 for plane in higher {
@@ -191,7 +193,12 @@ fn add<S: Simd>(simd: S, plane: &mut S::u32s, a: S::u32s, b: S::u32s) -> S::u32s
 
 /// Swaps the bits outside `keep` of each low plane with those inside it of the plane `SHIFT` up.
 #[inline(always)]
-fn exchange<S: Simd, const SHIFT: usize>(simd: S, planes: &mut [S::u32s; 8], lows: [usize; 4], keep: u32) {
+fn exchange<S: Simd, const SHIFT: usize>(
+    simd: S,
+    planes: &mut [S::u32s; 8],
+    lows: [usize; 4],
+    keep: u32,
+) {
     let (shift, keep) = (simd.splat_u32s(SHIFT as u32), simd.splat_u32s(keep));
     for low in lows {
         let (a, b) = (planes[low], planes[low + SHIFT]);

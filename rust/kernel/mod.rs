@@ -214,6 +214,11 @@ impl<E: Borrow<Examples> + Sync> Space<E> {
         self.measures.iter().map(|m| (m.own[row] * m.scales[row] * m.scales[row]).to_f64()).sum()
     }
 
+    /// The logarithm of the factor that weighs and normalises each example in one part.
+    pub fn log_scales(&self, part: usize) -> Vec<f64> {
+        self.measures[part].scales.iter().map(|scale| scale.ln()).collect()
+    }
+
     /// SVM-Light's default C: one over the squared mean distance to an example that has nothing.
     pub fn default_c(&self) -> f64 {
         let origin = self.parts.iter().map(|part| match part.kind {

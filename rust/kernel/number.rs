@@ -82,6 +82,10 @@ impl Wide {
         (0..self.exponent.unsigned_abs().min(6)).fold(self.mantissa, |value, _| value * factor)
     }
 
+    pub fn ln(self) -> f64 {
+        self.mantissa.ln() + f64::from(self.exponent) * STEP.ln()
+    }
+
     pub fn inverse_sqrt(self) -> Self {
         let mantissa = if self.exponent & 1 == 0 { self.mantissa } else { self.mantissa * STEP };
         Self::new(1.0 / mantissa.sqrt(), -(self.exponent >> 1))

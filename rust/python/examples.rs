@@ -203,13 +203,11 @@ impl Examples {
     }
 
     #[staticmethod]
-    fn from_arrays(
-        py: Python<'_>,
-        bytes: Arrays,
-        numbers: BTreeMap<String, PyBuffer<u32>>,
-    ) -> PyResult<Self> {
-        let numbers = numbers.into_iter().map(|(name, array)| Ok((name, array.to_vec(py)?)));
-        let saved = Saved { bytes, numbers: numbers.collect::<PyResult<_>>()? };
+    fn from_arrays(py: Python<'_>, texts: Arrays, numbers: Arrays) -> PyResult<Self> {
+        let native =
+            |array: &[u8]| array.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
+        let numbers = numbers.into_iter().map(|(name, array)| (name, native(&array))).collect();
+        let saved = Saved { bytes: texts, numbers };
         Ok(py.detach(|| examples::Examples::load(saved))?.into())
     }
 }

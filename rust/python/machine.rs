@@ -1,7 +1,6 @@
 //! Kernels, the solver and trained machines.
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
-use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -105,6 +104,11 @@ pub fn gram<'py>(
     PyArray1::from_vec(py, matrix).reshape([a.0.len, b.0.len])
 }
 
+#[pyfunction]
+pub fn log_scales(py: Python<'_>, examples: &Examples, part: Part) -> PyResult<Vec<f64>> {
+    run(py, None, None, |monitor| Ok(Space::new(&*examples.0, &[part.0], monitor)?.log_scales(0)))
+}
+
 #[pyclass(frozen, module = "arsrl._core")]
 pub struct Machine(machine::Machine);
 
@@ -116,11 +120,12 @@ impl Machine {
         py: Python<'_>,
         parts: Vec<Part>,
         support: &Examples,
-        coefficients: PyBuffer<f64>,
+        coefficients: &[u8],
         intercepts: Vec<f64>,
         threads: Option<i64>,
     ) -> PyResult<Self> {
-        let (parts, coefficients) = (unwrapped(parts), coefficients.to_vec(py)?);
+        let floats = coefficients.as_chunks().0.iter().copied().map(f64::from_ne_bytes);
+        let (parts, coefficients): (_, Vec<_>) = (unwrapped(parts), floats.collect());
         run(py, threads, None, |monitor| {
             machine::Machine::new(&parts, support.0.clone(), &coefficients, intercepts, monitor)
                 .map(Self)

@@ -89,6 +89,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<machine::Part>()?;
     module.add_class::<machine::Solution>()?;
     module.add_class::<machine::Machine>()?;
+    module.add_function(wrap_pyfunction!(machine::log_scales, module)?)?;
     module.add_function(wrap_pyfunction!(machine::solve, module)?)?;
     module.add_function(wrap_pyfunction!(machine::gram, module)?)
 }

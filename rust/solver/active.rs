@@ -58,7 +58,14 @@ impl Active<'_> {
                     || (v.can_fall() && v.gradient < bias + reach)
             };
             let count = variables.iter().filter(|v| near(v)).count();
-            if rows.len() > (if self.working_set > 2500 {self.working_set} else {256}) && (tiles.is_empty() || count * 10 < rows.len() * 6) {
+            if rows.len()
+                > (if self.working_set > 2500 {
+                    self.working_set
+                } else {
+                    256.min(self.working_set)
+                })
+                && (tiles.is_empty() || count * 10 < rows.len() * 6)
+            {
                 (rows, variables) = rows.iter().zip(&variables).filter(|pair| near(pair.1)).unzip();
                 tiles.clear();
                 if first == 0 {
@@ -124,7 +131,12 @@ impl Active<'_> {
         recent: &[usize],
     ) -> Vec<usize> {
         let size = self.working_set;
-        let size = if size > 2500 { size } else { size.min((tune("WK", 8.0) * (rows.len() as f64).sqrt()) as usize).max(tune("WMIN", 256.0) as usize) };
+        let size = if size > 2500 {
+            size
+        } else {
+            size.min((tune("WK", 8.0) * (rows.len() as f64).sqrt()) as usize)
+                .max(size.min(tune("WMIN", 256.0) as usize))
+        };
         if rows.len() <= size {
             return rows.to_vec();
         }

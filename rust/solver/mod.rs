@@ -170,7 +170,7 @@ pub fn solve(
             from = seen;
             seen = next;
             if stages.is_empty() {
-                goal = tune("MID", 0.001).max(tolerance);
+                goal = tune("MID", 0.2).max(tolerance);
             }
         } else {
             goal = tolerance;

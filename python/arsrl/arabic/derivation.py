@@ -9,7 +9,7 @@ _FORMS = [
     (form, re.compile(pattern))
     for form, pattern in [
         ("X", "[{A<]?i?so?ta(.{3,})"),
-        ("VII", f"[{{A<]i?no?({_C}(?!a?t[aA]).+)"),
+        ("VII", f"[{{A<]i?no?((?!t){_C}.+)"),
         ("VIII", f"[{{A<]i?({_C}o?)[tTd~]([aA].+)"),
         ("V", f"ta({_C}a{_C}~.+)"),
         ("VI", f"ta({_C}a?A.{{3,}})"),

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import model_options, options
+from arsrl.cli.outputs import protect
 from arsrl.files import binary_output
 
 
@@ -41,6 +42,7 @@ def command(
         trees=trees,
         skip_bad=skip_bad,
     )
+    protect([corpus, Path(recipe), morphology, trees], output)
     to_file = output is not None and str(output) != "-"
     with binary_output(str(output)) if to_file else nullcontext(sys.stdout.buffer) as file:
         write_examples(sentences, chosen, task.lower(), role, file)

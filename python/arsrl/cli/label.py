@@ -1,40 +1,152 @@
 """`arsrl label`."""
 
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arsrl.cli import model_options, options
+from arsrl.cli import job_options, model_options, options
+from arsrl.cli.outputs import protect
 from arsrl.cli.progress import counted
+from arsrl.cli.reporting import say
+from arsrl.errors import OptionError
+
+_RAW = "Raw text"
+_STARTER_NOTE = (
+    "note: starter is a small model to start with, trained on a few hundred model-labelled "
+    "sentences. `arsrl train --pipeline` on your own treebank makes a better one."
+)
 
 
 def command(
-    corpus: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
     model: model_options.Model,
+    corpus: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A corpus or raw text: a file, a folder, or - for standard input. "
+            "--format text says that it is raw text."
+        ),
+    ] = None,
+    text: model_options.Text = None,
     output: options.Output = None,
-    to: options.To = "jsonl",
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Write jsonl (the default), conll2012, conll2005, props or propbank. Without it, "
+            "raw text is drawn when the output is a terminal.",
+        ),
+    ] = None,
     find_predicates: Annotated[
         bool, typer.Option("--find-predicates", help="Find them even if the input marks its own.")
     ] = False,
     threads: model_options.Threads = None,
+    one_per_line: Annotated[
+        bool,
+        typer.Option("--one-per-line", help="Each line is one sentence.", rich_help_panel=_RAW),
+    ] = False,
+    tokens: Annotated[
+        bool,
+        typer.Option(
+            "--tokens",
+            help="Each line is one sentence's tokens, between spaces.",
+            rich_help_panel=_RAW,
+        ),
+    ] = False,
+    predicate: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Label only this word, or the token with this index. May be repeated.",
+            rich_help_panel=_RAW,
+        ),
+    ] = None,
+    analyzer: Annotated[
+        str, typer.Option(help="trained, or camel for CAMeL Tools.", rich_help_panel=_RAW)
+    ] = "trained",
     format: options.Format = None,
     encoding: options.Encoding = "utf-8",
     morphology: options.Morphology = None,
     trees: options.Trees = None,
     skip_bad: options.SkipBad = False,
+    output_dir: Annotated[
+        Path | None, typer.Option(help="For a folder: write a file for each file, and resume.")
+    ] = None,
+    jobs: job_options.Jobs = None,
+    scheduler: job_options.Scheduler = None,
 ) -> None:
-    """Label sentences with semantic roles."""
+    """Label a corpus or raw Arabic text with semantic roles."""
     from arsrl.corpus import read, write
-    from arsrl.labeler import load
+    from arsrl.corpus.source import Source, UnknownFormat
+    from arsrl.labeler import STARTER, load
 
-    sentences = read(
-        corpus,
-        format=format,
-        encoding=encoding,
-        morphology=morphology,
-        trees=trees,
-        skip_bad=skip_bad,
-    )
-    labelled = load(model).label(sentences, find_predicates=find_predicates, threads=threads)
-    write(counted(labelled, "sentences"), output, format=to)
+    if (corpus is not None and text is not None) or (corpus is None is text and sys.stdin.isatty()):
+        raise OptionError("give one input: a corpus, a text file, - for standard input, or --text.")
+    if output and output_dir:
+        raise OptionError("give --output or --output-dir, not both.")
+    if (jobs or scheduler) and not output_dir:
+        raise OptionError(
+            "--jobs and --scheduler share out a folder's files, and need --output-dir."
+        )
+    path = corpus or Path("-")
+    protect([Path(model), corpus, morphology, trees], output)
+    labeler = load(model)
+    if model == STARTER:
+        say(_STARTER_NOTE)
+
+    raw: Iterable[str] | None = None if text is None else text.splitlines(keepends=True)
+    if raw is None and ((format or "").lower() == "text" or tokens or one_per_line):
+        raw = Source(path, encoding).text()
+    if raw is None:
+        try:
+            sentences = read(
+                path,
+                format=format,
+                encoding=encoding,
+                morphology=morphology,
+                trees=trees,
+                skip_bad=skip_bad,
+            )
+        except UnknownFormat as error:
+            if not labeler.reads_text:
+                raise
+            raw = error.source.text()
+    if raw is None:
+        if predicate or analyzer != "trained":
+            raise OptionError("--predicate and --analyzer are for raw text, and this is a corpus.")
+        if output_dir:
+            from arsrl.experiments.folder import label_folder
+
+            outputs = label_folder(
+                labeler,
+                sentences,
+                path,
+                output_dir,
+                format=to or "jsonl",
+                find_predicates=find_predicates,
+                jobs=jobs,
+                scheduler=scheduler,
+            )
+            new = [file.is_new for file in counted(outputs, "files")]
+            say(f"Wrote {sum(new)} files to {output_dir}, and kept {len(new) - sum(new)}.")
+            return
+        labelled = labeler.label(sentences, find_predicates=find_predicates, threads=threads)
+    elif output_dir or morphology or trees:
+        raise OptionError("--output-dir, --morphology and --trees are for a corpus, not raw text.")
+    else:
+        names = predicate and [int(name) if name.isdecimal() else name for name in predicate]
+        if tokens:
+            lines = (line.split() for line in raw if line.strip())
+            labelled = labeler.label_tokens(lines, predicates=names, threads=threads)
+        else:
+            labelled = labeler.label_text(
+                raw, predicates=names, one_per_line=one_per_line, analyzer=analyzer, threads=threads
+            )
+        if to is None and output is None and sys.stdout.isatty():
+            from arsrl.render.terminal import print_sentences
+
+            print_sentences(labelled)
+            return
+    shows_count = output is not None or not sys.stdout.isatty()
+    write(counted(labelled, "sentences") if shows_count else labelled, output, format=to or "jsonl")

@@ -33,3 +33,6 @@ Model = Annotated[
 Threads = Annotated[
     int | None, typer.Option("--threads", min=1, max=1024, help="By default, one for each core.")
 ]
+Text = Annotated[
+    str | None, typer.Option("--text", help="Raw Arabic text, in place of an input file.")
+]

@@ -5,7 +5,9 @@ small job does.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from arsrl.cli.outputs import protect
 from arsrl.cli.progress import steps
 from arsrl.errors import OptionError
 from arsrl.svm import flags, svmlight
@@ -36,10 +38,12 @@ def run(arguments: Sequence[str]) -> None:
     values, names = flags.parse(rest, _USAGE[action][1])
     if action == "learn" and len(names) in (1, 2):
         examples, model, *_ = *names, "svm_model"
+        protect([Path(examples)], Path(model))
         with steps(quiet=not values["-v"]) as show:
             summary = svmlight.learn(examples, model, values, lambda done: show("learning", done))
     elif action == "classify" and len(names) in (2, 3):
         examples, model, output, *_ = *names, "svm_predictions"
+        protect([Path(examples), Path(model)], Path(output))
         summary = svmlight.classify(examples, model, output, values["--threads"] or None)
     else:
         raise OptionError(f"{len(names)} file names were given.\n{_usage(action)}")

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import model_options, options
+from arsrl.cli.outputs import protect
 from arsrl.cli.progress import steps
 from arsrl.cli.reporting import say
 from arsrl.files import binary_output
@@ -19,6 +20,9 @@ def command(
     recipe: model_options.Recipe = "default",
     kernel: model_options.Kernel = None,
     max_candidates: model_options.MaxCandidates = None,
+    pipeline: Annotated[
+        bool, typer.Option("--pipeline", help="Also learn to split, tag and parse raw text.")
+    ] = False,
     threads: model_options.Threads = None,
     cache_mb: Annotated[
         float, typer.Option(help="The most that the kernel cache takes.")
@@ -44,12 +48,14 @@ def command(
         )
         for path in corpora
     ]
+    protect([*corpora, Path(recipe), morphology, trees], model)
     with binary_output(model) as file, steps() as progress:
         labeler = train(
             chain.from_iterable(sentences),
             recipe,
             kernel=kernel,
             max_candidates=max_candidates,
+            pipeline=pipeline,
             threads=threads,
             cache_mb=cache_mb,
             progress=progress,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from arsrl.corpus import conll2012, pointers
 from arsrl.corpus.formats import FORMATS, detect, named_format
 from arsrl.corpus.pointer_lines import PointerLines, document_key
-from arsrl.corpus.source import Fault, Items, Source, split_name
+from arsrl.corpus.source import Fault, Items, Source, UnknownFormat, split_name
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.sentence import Sentence
 
@@ -137,10 +137,11 @@ def _format_of(source: Source, choices: Iterable[str] = FORMATS) -> str:
     if format is None and not any(line.strip() for _, line in source.lines()):
         return "brackets"  # Every reader finds nothing in an empty file.
     if format is None or format not in choices:
-        raise InputError(
+        message = (
             f"{source.at(1)}: this is not in a format that can be read here.\n"
             f"If it is one of {', '.join(choices)}, say which with --format."
         )
+        raise UnknownFormat(message, source) if choices is FORMATS else InputError(message)
     return format
 
 

@@ -86,6 +86,6 @@ def _line_format(line: str) -> str | None:
     is_cell = [CELL.fullmatch(cell) is not None for cell in row[1:13]]
     if row == ["-"] or (is_cell and all(is_cell)):
         return "props"
-    if re.match(r"\s*\((\s*\(|[^\s*]|\s*$)", line):
+    if re.match(r"\s*\((\s*\(|[!-)+-~]|\s*$)", line):
         return "brackets"
     return "conll2005" if len(row) > 2 and any(is_cell) else None

@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from arsrl.corpus import folders, overlays
 from arsrl.corpus.counts import without_node
@@ -13,7 +14,22 @@ from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.files import StrPath
 from arsrl.sentence import Sentence
 
+if TYPE_CHECKING:
+    from arsrl.starter import Part
+
 _SKIPPED = {"sentence": "sentence", "line": "line", "file": "unreadable file"}
+
+
+_BUILT_IN: dict[str, "Part"] = {"starter": "all", "starter-train": "train", "starter-test": "test"}
+
+
+class _Starter(NamedTuple):
+    part: "Part"
+
+    def items(self) -> Items:
+        from arsrl import starter
+
+        yield from starter.sentences(self.part)
 
 
 class Corpus:
@@ -21,7 +37,7 @@ class Corpus:
 
     def __init__(
         self,
-        parts: list[folders.Part],
+        parts: Sequence[folders.Part | _Starter],
         trees: overlays.Overlay | None,
         morphology: overlays.Overlay | None,
         skip_bad: bool,
@@ -103,6 +119,8 @@ def read(
     follows from the name or the content, unless `format` names it. `morphology` adds the analyses
     in another file or folder, and `trees` replaces trees and tags with a parser's. Malformed input
     raises an `InputError` with its file and line; `skip_bad` leaves it out, with a warning.
+
+    `starter`, `starter-train` and `starter-test` name the built-in corpus, unless they are files.
     """
     try:
         "a".encode(encoding)
@@ -112,7 +130,11 @@ def read(
         raise OptionError("Only one of the corpus, --morphology and --trees can be standard input.")
     treebank = None if trees is None else Path(trees)
     format = format and checked(format, FORMATS)
-    parts, has_used_trees = folders.find(Path(path), format, encoding, treebank)
+    parts: Sequence[folders.Part | _Starter]
+    if str(path) in _BUILT_IN and not Path(path).exists():
+        parts, has_used_trees = [_Starter(_BUILT_IN[str(path)])], False
+    else:
+        parts, has_used_trees = folders.find(Path(path), format, encoding, treebank)
     parses = analyses = None
     if treebank is not None and not has_used_trees:
         parses = overlays.Overlay(treebank, encoding, "trees", overlays.parses)

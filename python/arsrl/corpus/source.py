@@ -87,15 +87,19 @@ class Source:
     def at(self, line: int) -> str:
         return f"{self.name}:{line}"
 
-    def lines(self) -> Iterator[tuple[int, str]]:
+    def text(self) -> Iterator[str]:
+        """Yield the lines with their ends as they were typed, so that offsets into them hold."""
+        return (line for _, line in self.lines(newline=""))
+
+    def lines(self, newline: str | None = None) -> Iterator[tuple[int, str]]:
         """Yield each line with its number, from 1. Raise a `Fault` if the bytes are not text."""
         with self._stored.open("rb") as raw:
             opener = gzip.open if raw.read(2) == b"\x1f\x8b" else open
         number = 0
         try:
-            with opener(self._stored, "rt", encoding=self.encoding) as stream:
+            with opener(self._stored, "rt", encoding=self.encoding, newline=newline) as stream:
                 for number, line in enumerate(stream, 1):
-                    yield number, line.lstrip("\ufeff")
+                    yield number, line if number > 1 and newline == "" else line.lstrip("\ufeff")
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 number += error.object[: error.start].count(b"\n")
@@ -108,3 +112,11 @@ class Source:
         except (EOFError, zlib.error, gzip.BadGzipFile):
             message = "the gzip data is cut or damaged.\nCopy or compress the file again."
             raise Fault.at(self.at(number + 1), message, "file") from None
+
+
+class UnknownFormat(InputError):
+    """A file that is in no corpus format. It may be raw text."""
+
+    def __init__(self, message: str, source: Source) -> None:
+        super().__init__(message)
+        self.source = source

@@ -137,10 +137,11 @@ class System:
         for frame in frames:
             yield [Piece(node, *next(rows)) for node in frame.candidates]
 
+    def keeps(self, piece: Piece) -> bool:
+        return piece.probability is None or piece.probability >= self.recipe.min_probability
+
     def _proposition(self, head: Proposition, frame: Frame, pieces: list[Piece]) -> Proposition:
-        least = self.recipe.min_probability
-        kept = [p for p in pieces if p.probability is None or p.probability >= least]
-        arguments = joined(frame.parse, kept)
+        arguments = joined(frame.parse, filter(self.keeps, pieces))
         roles = [piece.role for piece in pieces]
         if self.recipe.implicit_subjects and (
             subject := dropped_subject(frame, roles, self.lexicon)

@@ -31,7 +31,7 @@ class Machine:
         self.coefficients = coefficients
         self.intercepts = intercepts
         self._core = _core.Machine(
-            compiled(parts), support, coefficients.ravel(), intercepts.tolist(), threads=threads
+            compiled(parts), support, coefficients.tobytes(), intercepts.tolist(), threads=threads
         )
 
     @classmethod
@@ -72,11 +72,12 @@ class Machine:
     def from_arrays(cls, parts: Sequence[Part], arrays: Mapping[str, NDArray[Any]]) -> "Machine":
         support = Examples.from_arrays(
             {name: array.tobytes() for name, array in arrays.items() if array.dtype == np.uint8},
-            {name: array for name, array in arrays.items() if array.dtype == np.uint32},
+            {name: array.tobytes() for name, array in arrays.items() if array.dtype == np.uint32},
         )
         intercepts, cells = arrays["intercepts"].astype(np.float64), arrays["cells"]
         coefficients = np.zeros((len(support), len(intercepts)))
-        if support.columns == (0, 0) or not np.all((cells >= 0) & (cells < coefficients.size)):
+        inside = np.all((cells >= 0) & (cells < coefficients.size))
+        if not inside or cells.shape != arrays["coefficients"].shape:
             raise ModelError("a coefficient belongs to no support vector")
         coefficients.ravel()[cells] = arrays["coefficients"]
         return cls(parts, support, coefficients, intercepts)

@@ -138,7 +138,8 @@ def _load(path: str, threads: int | None) -> tuple[flags.Values, _core.Machine]:
             "follow. The model is cut short or altered."
         )
     parts = compiled(flags.parts(values, *support.columns))
-    return values, _core.Machine(parts, support, array("d", coefficients), [-b], threads=threads)
+    packed = array("d", coefficients).tobytes()
+    return values, _core.Machine(parts, support, packed, [-b], threads=threads)
 
 
 def classify(

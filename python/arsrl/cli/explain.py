@@ -1,0 +1,112 @@
+"""`arsrl explain`."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arsrl.cli import model_options, options
+from arsrl.errors import OptionError
+from arsrl.printable import printable
+
+if TYPE_CHECKING:
+    from arsrl.labeling.explanation import Decision, Explanation
+
+
+def command(
+    model: model_options.Model,
+    corpus: Annotated[Path | None, typer.Argument(help="A file, a folder, or - for stdin.")] = None,
+    text: model_options.Text = None,
+    sentence: Annotated[int, typer.Option(min=1, help="From 1, as `arsrl show` numbers them.")] = 1,
+    predicate: Annotated[
+        int | None, typer.Option(help="A token's index, from 0. By default, every predicate.")
+    ] = None,
+    span: Annotated[
+        str | None,
+        typer.Option(metavar="START:END", help="One constituent, whether or not it got a role."),
+    ] = None,
+    top: Annotated[int, typer.Option(min=0, help="How many of each kind of reason to list.")] = 3,
+    as_json: Annotated[bool, typer.Option("--json", help="Write one JSON line each.")] = False,
+    format: options.Format = None,
+    encoding: options.Encoding = "utf-8",
+    morphology: options.Morphology = None,
+    trees: options.Trees = None,
+) -> None:
+    """Say why each constituent of one sentence got its role."""
+    from arsrl.cli.reporting import say
+    from arsrl.corpus import read
+    from arsrl.labeler import load
+
+    ends = re.fullmatch(r"(\d+):(\d+)", span or "")
+    if span is not None and not ends:
+        raise OptionError(f"--span is {span!r}, but must be two token indices, such as 2:5.")
+    if (corpus is None) == (text is None):
+        raise OptionError("give either a corpus or --text.")
+    labeler = load(model)
+    sentences = (
+        labeler.analyze(text or "")
+        if corpus is None
+        else iter(
+            read(corpus, format=format, encoding=encoding, morphology=morphology, trees=trees)
+        )
+    )
+    chosen = next(islice(sentences, sentence - 1, None), None)
+    if chosen is None:
+        raise OptionError(f"the input has no sentence {sentence}.")
+    where = (int(ends[1]), int(ends[2])) if ends else None
+    explanations = labeler.explain(chosen, predicate=predicate, span=where, top=top)
+    if not explanations:
+        say("The model finds no argument here. --span explains one constituent all the same.")
+    for explanation in explanations:
+        lines = (
+            [json.dumps(_plain(explanation), ensure_ascii=False)]
+            if as_json
+            else _lines(explanation)
+        )
+        print(printable("\n".join(lines)))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    fields = value._asdict() if hasattr(value, "_asdict") else getattr(value, "__dict__", None)
+    return value if fields is None else {name: _plain(field) for name, field in fields.items()}
+
+
+def _lines(explanation: "Explanation") -> Iterator[str]:
+    start, end = explanation.span
+    chance = (
+        "" if explanation.probability is None else f", probability {explanation.probability:.2f}"
+    )
+    yield (
+        f"{explanation.role or 'No role'} for {explanation.lemma or 'the predicate'} at token "
+        f"{explanation.predicate}: tokens {start}:{end}{chance}"
+    )
+    if explanation.text:
+        yield f"  {explanation.text}"
+    if not explanation.decisions:
+        yield "  It is not among the recipe's candidates for this predicate."
+    for decision in explanation.decisions:
+        yield from _decision_lines(decision)
+    yield ""
+
+
+def _decision_lines(decision: "Decision") -> Iterator[str]:
+    terms = [*decision.parts, ("intercept", decision.intercept)]
+    question = "an argument" if decision.step == "boundary" else decision.label
+    yield f"  Is it {question}? {decision.value:+.3f} = " + "  ".join(
+        f"{v:+.3f} {n}" for n, v in terms
+    )
+    for title, examples in (("for", decision.supporting), ("against", decision.opposing)):
+        for value, label, source, lemma, words in examples:
+            yield f"    {title:9}{value:+.3f}  {label} of {lemma or '?'} ({source}): {words}"
+    for title, shares in (
+        ("feature", decision.features),
+        ("fragment", decision.fragments),
+        ("rival", decision.rivals),
+    ):
+        yield from (f"    {title:9}{value:+.3f}  {name}" for name, value in shares)

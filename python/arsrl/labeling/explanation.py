@@ -1,0 +1,160 @@
+"""Why a constituent got its role, or none."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from arsrl.errors import OptionError
+from arsrl.features.candidates import CANDIDATES
+from arsrl.features.frame import Frame
+from arsrl.features.parse import Parse
+from arsrl.labeling.classifier import YES, Classifier
+from arsrl.labeling.roles import group_of
+from arsrl.labeling.system import System
+from arsrl.sentence import Sentence, Span
+from arsrl.svm.attribution import contributions, feature_shares, fragment_shares
+from arsrl.svm.kernels import TreeKernel
+
+
+class Share(NamedTuple):
+    name: str
+    value: float
+
+
+class TrainingExample(NamedTuple):
+    value: float
+    """Its share of the decision value."""
+    label: str
+    source: str
+    lemma: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One machine's decision value, which is `intercept` plus the sum of `parts`."""
+
+    step: str
+    """`boundary`, `group` or `role`."""
+    label: str
+    """What a positive value speaks for."""
+    value: float
+    intercept: float
+    parts: list[Share]
+    supporting: list[TrainingExample]
+    opposing: list[TrainingExample]
+    features: list[Share]
+    fragments: list[Share]
+    rivals: list[Share]
+    """The other classes with the highest decision values."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    predicate: int
+    lemma: str | None
+    span: Span
+    text: str | None
+    role: str | None
+    """`None` if the constituent was not taken for an argument."""
+    probability: float | None
+    decisions: list[Decision]
+
+
+def explain(
+    system: System, sentence: Sentence, predicate: int | None, span: Span | None, top: int
+) -> Iterator[Explanation]:
+    seek = sentence.predicates == "unmarked"
+    parse = Parse(sentence, given=not seek)
+    system.profile.check([parse], set(), features=False)
+    heads, frames = system.predicates([parse], [seek], None)
+    known = [head.predicate for head in heads]
+    if predicate is not None and predicate not in known:
+        raise OptionError(f"token {predicate} is not a predicate here. The predicates are {known}.")
+    if span is not None and span not in parse.highest:
+        raise OptionError(f"no constituent spans tokens {span[0]} up to {span[1]}.")
+    chosen, margins = system.arguments(frames, None)
+    labelled = system.pieces(chosen, margins, None)
+    for head, frame, pieces in zip(heads, chosen, labelled, strict=True):
+        if predicate not in (None, head.predicate):
+            continue
+        every = frame.over(CANDIDATES[system.recipe.candidates](frame))
+        by_node = {piece.node: piece for piece in pieces}
+        nodes = [parse.highest[span]] if span else [p.node for p in pieces if system.keeps(p)]
+        for node in nodes:
+            decisions, piece = [], by_node.get(node)
+            if node in every.candidates:
+                decisions.append(_decision("boundary", system.boundary, every, node, YES, top))
+            if piece:
+                classifier, within, group = system.roles.top, frame, group_of(piece.role)
+                if system.roles.groups:
+                    decisions.append(_decision("group", classifier, frame, node, group, top))
+                    within = frame.over([p.node for p in pieces if group_of(p.role) == group])
+                    classifier = system.roles.groups[group]
+                decisions.append(_decision("role", classifier, within, node, piece.role, top))
+            where = parse.spans[node]
+            role = piece.role if piece and system.keeps(piece) else None
+            probability = piece.probability if piece else None
+            text = sentence.text_of((where,))
+            yield Explanation(head.predicate, head.lemma, where, text, role, probability, decisions)
+
+
+def _heaviest(shares: dict[str, float], top: int) -> list[Share]:
+    order = sorted(shares, key=lambda name: (-abs(shares[name]), name))
+    return [Share(name, shares[name]) for name in order[:top] if shares[name]]
+
+
+def _decision(
+    step: str, classifier: Classifier, frame: Frame, node: int, label: str, top: int
+) -> Decision:
+    machine, extractor, row = (
+        classifier.machine,
+        classifier.stage.extractor,
+        frame.candidates.index(node),
+    )
+    example = extractor.examples([frame]).select([row])
+    values = dict(
+        zip(classifier.classes, classifier.scores([frame], None)[row].tolist(), strict=True)
+    )
+    output, sign = classifier.classes.index(label), 1
+    if len(classifier.classes) == 2:  # The two classes share one machine.
+        output, sign = 0, 1 - 2 * output
+    shares = sign * contributions(machine, example, output)
+
+    features: dict[str, float] = defaultdict(float)
+    fragments: dict[str, float] = defaultdict(float)
+    for name, part, own in zip(extractor.part_names, machine.parts, shares, strict=True):
+        if isinstance(part, TreeKernel):
+            found = fragment_shares(machine, example, part, output)
+            for text, value in found.items():
+                fragments[f"{name} {text}"] += sign * value
+        else:
+            for feature, value in feature_shares(machine, example, part, own).items():
+                # The copies of a feature that counts several times have primes in their names.
+                features[re.sub("'*=", "=", feature, count=1)] += value
+
+    totals, origins = shares.sum(axis=0), classifier.origins.split(b"\n")
+
+    def examples(side: int) -> list[TrainingExample]:
+        rows = [
+            row for row in np.argsort(-side * totals, kind="stable")[:top] if side * totals[row] > 0
+        ]
+        return [TrainingExample(float(totals[r]), *origins[r].decode().split("\t")) for r in rows]
+
+    rivals = sorted(values.keys() - {label}, key=lambda name: (-values[name], name))
+    return Decision(
+        step=step,
+        label=label,
+        value=values[label],
+        intercept=sign * float(machine.intercepts[output]),
+        parts=list(map(Share, extractor.part_names, shares.sum(axis=1).tolist())),
+        supporting=examples(1),
+        opposing=examples(-1),
+        features=_heaviest(features, top),
+        fragments=_heaviest(fragments, top),
+        rivals=[] if step == "boundary" else [Share(name, values[name]) for name in rivals[:3]],
+    )

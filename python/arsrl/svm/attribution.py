@@ -1,0 +1,111 @@
+"""Exact shares of a decision value: by kernel part, support vector, feature and tree fragment."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arsrl import _core
+from arsrl._core import Examples
+from arsrl.svm.kernels import Polynomial, TreeKernel, compiled
+from arsrl.svm.machine import Machine
+
+MAX_PRODUCTIONS = 3
+"""Larger fragments are too many to list, and each weighs little."""
+
+
+def contributions(machine: Machine, example: Examples, output: int) -> NDArray[np.float64]:
+    """Return each support vector's share through each part, with shape (parts, vectors).
+
+    With the machine's intercept they add up to the decision value of the one `example`.
+    """
+    rows = [_core.gram(example, machine.support, [part])[0] for part in compiled(machine.parts)]
+    return np.asarray(rows * machine.coefficients[:, output])
+
+
+def feature_shares(
+    machine: Machine, example: Examples, part: Polynomial, shares: NDArray[np.float64]
+) -> dict[str, float]:
+    """Divide a polynomial part's `shares` among the example's features.
+
+    What a support vector adds beyond its value with no feature in common is split evenly among the
+    features that it does share. For binary features those are the Shapley values.
+    """
+    own = dict.fromkeys(example.features(part.column, 0), 0.0)
+    for row in np.flatnonzero(shares).tolist():
+        if common := own.keys() & machine.support.features(part.column, row):
+            base = (part.offset / (part.scale * len(common) + part.offset)) ** part.degree
+            each = float(shares[row]) * (1 - base) / len(common)
+            for name in common:
+                own[name] += each
+    return {name.decode(): share for name, share in own.items()}
+
+
+class _Node(NamedTuple):
+    label: str
+    children: list["_Node"]
+
+
+def _parsed(text: str) -> list[_Node]:
+    """Return all the nodes of a tree that the core wrote."""
+    nodes, stack = [], [_Node("", [])]
+    for opening, label in re.findall(r"(\()([^\s()]*)|\)", text):
+        if opening:
+            nodes.append(_Node(label, []))
+            stack[-1].children.append(nodes[-1])
+            stack.append(nodes[-1])
+        else:
+            stack.pop()
+    return nodes
+
+
+def _fragments(node: _Node, budget: int) -> Iterator[tuple[str, int]]:
+    """Yield the fragments rooted at `node` with at most `budget` productions, and their sizes."""
+    if not node.children or budget < 1:
+        return
+    partial = [("", 1)]
+    for child in node.children:
+        choices = [(f"({child.label})", 0), *_fragments(child, budget - 1)]
+        partial = [(a + b, m + n) for a, m in partial for b, n in choices if m + n <= budget]
+    yield from ((f"({node.label} {inside})", size) for inside, size in partial)
+
+
+def _small_fragments(tree: str) -> list[tuple[str, int]]:
+    # The fragments of a very wide node are quadratic in its width, so it gets fewer productions.
+    return [
+        fragment
+        for node in _parsed(tree)
+        for fragment in _fragments(node, MAX_PRODUCTIONS if len(node.children) <= 30 else 1)
+    ]
+
+
+def fragment_shares(
+    machine: Machine, example: Examples, part: TreeKernel, output: int
+) -> dict[str, float]:
+    """Return the share of each small fragment of the example's tree, all its occurrences together.
+
+    A fragment is itself a tree, whose kernel value counts every fragment inside it. Its own share
+    is what is left when those of the smaller ones are taken away.
+    """
+    tree = example.tree(part.column, 0) or ""
+    occurrences = _small_fragments(tree)
+    texts = [text for text, _ in sorted(set(occurrences), key=lambda pair: pair[::-1])]
+    if not texts or not part.weight:
+        return {}
+    probes = Examples.beside([Examples.from_brackets(texts)] * (part.column + 1))
+    alone = Machine([part], machine.support, machine.coefficients[:, [output]], np.zeros(1))
+    totals = alone.decision_function(probes)[:, 0]
+    # Each total is divided by its probe's norm, and should be by the example's.
+    logs = [np.array(_core.log_scales(trees, compiled([part])[0])) for trees in (example, probes)]
+    totals *= np.exp(logs[0] - logs[1])
+    each: dict[str, float] = {}
+    for text, total in zip(texts, totals.tolist(), strict=True):
+        inside = (each[other] for other, _ in _small_fragments(text) if other != text)
+        each[text] = total - sum(inside)
+    shares: dict[str, float] = defaultdict(float)
+    for text, _ in occurrences:
+        shares[text] += each[text]
+    return dict(shares)

@@ -1,0 +1,103 @@
+"""The textbook kernels, one pair at a time. A tree is `(label, children)`."""
+
+import re
+from collections import Counter
+from decimal import Decimal
+from functools import cache
+from itertools import product
+
+from hypothesis import strategies as st
+
+
+def parse(text):
+    stack = [("", [])]
+    for piece in re.findall(r"\([^\s()]*|\)|[^\s()]+", text):
+        if piece[0] == "(":
+            stack.append((piece[1:], []))
+        elif piece == ")":
+            label, children = stack.pop()
+            stack[-1][1].append((label, tuple(children)))
+        else:
+            stack[-1][1].append((piece, ()))
+    return stack[0][1][0]
+
+
+def brackets(tree):
+    return f"({tree[0]}{' ' * bool(tree[1])}{''.join(map(brackets, tree[1]))})"
+
+
+def inner_nodes(tree):
+    return [tree, *(node for child in tree[1] for node in inner_nodes(child))] if tree[1] else []
+
+
+def production(node):
+    return node[0], tuple(child[0] for child in node[1])
+
+
+def tree_kernel(a, b, decay=0.4, subsets=True):
+    """Collins and Duffy's recursion, in decimals that cannot overflow."""
+
+    @cache
+    def delta(x, y):
+        if not (x[1] and y[1]) or production(x) != production(y):
+            return Decimal(0)
+        value = Decimal(decay)
+        for left, right in zip(x[1], y[1], strict=True):
+            if left[1] or right[1]:
+                value *= subsets + delta(left, right)
+        return value
+
+    others = Counter(inner_nodes(b))
+    pairs = product(Counter(inner_nodes(a)).items(), others.items())
+    return sum((m * n * delta(x, y) for (x, m), (y, n) in pairs), Decimal(0))
+
+
+def normalized(a, b, **settings):
+    norms = tree_kernel(a, a, **settings) * tree_kernel(b, b, **settings)
+    return float(tree_kernel(a, b, **settings) / norms.sqrt()) if norms else 0.0
+
+
+def fragments(tree):
+    """Count every subset tree by listing it."""
+
+    def rooted(node):
+        choices = [[(child[0], ()), *rooted(child)] for child in node[1]]
+        return [(node[0], children) for children in product(*choices)] if node[1] else []
+
+    return Counter(fragment for node in inner_nodes(tree) for fragment in rooted(node))
+
+
+def polynomial(x, y, degree=3, gamma=1.0, coef0=1.0):
+    return (gamma * sum(value * y.get(name, 0) for name, value in x.items()) + coef0) ** degree
+
+
+def trees(max_leaves=8):
+    words = st.tuples(
+        st.sampled_from("XY"), st.tuples(st.tuples(st.sampled_from("uv"), st.just(())))
+    )
+    return st.recursive(
+        words,
+        lambda below: st.tuples(
+            st.sampled_from("AB"), st.lists(below, min_size=1, max_size=3).map(tuple)
+        ),
+        max_leaves=max_leaves,
+    )
+
+
+def random_tree(rng, depth=3):
+    if depth == 0 or rng.random() < 0.25:
+        return f"({rng.choice('XYZ')} {rng.choice('uvw')})"
+    children = "".join(random_tree(rng, depth - 1) for _ in range(rng.randint(1, 2)))
+    return f"({rng.choice('AB')} {children})"
+
+
+def random_problem(rng, size, classes=2):
+    """Samples of a tree and a vector, whose class depends on both, with some noise."""
+    samples, labels = [], []
+    for _ in range(size):
+        tree = random_tree(rng)
+        vector = {10 * column + rng.randrange(2 + column): 1.0 for column in range(6)}
+        signal = ("(X u)" in tree) + (0 in vector) + (10 in vector) + (rng.random() < 0.05)
+        samples.append((tree, vector))
+        labels.append(min(signal, classes - 1) if classes > 2 else int(signal >= 2))
+    return samples, labels
