@@ -4,6 +4,7 @@ Jobs touch none of the client's files, since a worker may not share its disk. Wh
 a corpus or a model, goes to each worker once and stays there.
 """
 
+import logging
 import pickle
 import threading
 import uuid
@@ -193,4 +194,6 @@ def _on_cluster(
             cause = "one job killed several workers, perhaps for lack of memory."
             raise JobError(f"{cause}\n{_RESUME}") from None
         except (CancelledError, OSError) as error:
+            # Closing cancels the client's attempt to reconnect, which it logs with a traceback.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             raise JobError(f"the cluster at {address} failed: {error}\n{_RESUME}") from None

@@ -45,9 +45,9 @@ def tables(trials: Mapping[str, Trial]) -> dict[str, Table]:
         as_accurate = Finding(f1_difference(roles[name], roles[_FLAT]), -_SIMILAR)
         claim(f"As accurate as flat: {name}", _ROLES, as_accurate)
         for measure in (_TRAINING, _LABELING):
-            flat = costs[_FLAT][measure]
-            saved, noise = flat - costs[name][measure], flat * _NOISE
-            claim(f"Cheaper than flat: {name}", measure, verdict(saved - noise, saved + noise, 0))
+            claim(
+                f"Cheaper than flat: {name}", measure, _cheaper(costs[name], costs[_FLAT], measure)
+            )
     for group, (without, with_trees) in inside.items():
         if any(without.overall):
             helps = Finding(f1_difference(with_trees, without))
@@ -63,8 +63,8 @@ def tables(trials: Mapping[str, Trial]) -> dict[str, Table]:
     return {
         "findings": Table(
             "Findings",
-            f"A hierarchy is as accurate if its whole interval is above -{_SIMILAR:g}, and cheaper "
-            f"if it saves over {_NOISE:.0%} of the time. A kernel helps if its interval is over 0.",
+            f"A hierarchy is as accurate if its whole interval is above -{_SIMILAR:g}. A kernel "
+            f"helps if its interval is above 0. Times within {_NOISE:.0%} count as the same.",
             findings,
         ),
         "phases": Table(
@@ -110,6 +110,18 @@ def tables(trials: Mapping[str, Trial]) -> dict[str, Table]:
             [{"System": name, **cost} for name, cost in costs.items()],
         ),
     }
+
+
+def _cheaper(cost: Mapping[str, float], flat: Mapping[str, float], measure: str) -> str:
+    """Judge the claim that a hierarchy takes less time.
+
+    >>> _cheaper({"s": 3}, {"s": 4}, "s"), _cheaper({"s": 3.9}, {"s": 4}, "s")
+    ('×0.75 holds', '×0.97 undecided')
+    """
+    if not flat[measure]:  # Quicker than the clock ticks.
+        return "undecided"
+    ratio = cost[measure] / flat[measure]
+    return f"×{ratio:.2f} {verdict(1 - ratio - _NOISE, 1 - ratio + _NOISE, 0)}"
 
 
 def _f1(score: Score) -> float | None:

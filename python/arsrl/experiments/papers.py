@@ -126,5 +126,6 @@ def _write(name: str, tables: dict[str, Table], folder: Path, *, can_plot: bool)
         file.write("\n".join(sections))
     with text_output(folder / f"{name}.json") as file:
         record = {key: table.to_dict() for key, table in tables.items()}
-        json.dump({"paper": name, "arsrl": __version__, "tables": record}, file, indent=1)
+        whole = {"paper": name, "arsrl": __version__, "tables": record}
+        json.dump(whole, file, indent=1, ensure_ascii=False)
         file.write("\n")

@@ -8,6 +8,7 @@ from arsrl.experiments.tables import Table
 from arsrl.files import binary_output
 
 _INK, _RULE = "#1f5fa8", "#dddddd"
+_ROOM = 1.5
 
 
 class Panel(NamedTuple):
@@ -45,6 +46,8 @@ def draw(panels: Sequence[Panel], tables: Mapping[str, Table], path: Path) -> No
                 bbox={"color": "white", "pad": 1},
             )
         low, high = axes.get_xlim()
+        if not panel.bars:  # Or a tenth of a point would span the whole panel.
+            low, high = min(low, min(values) - _ROOM), max(high, max(values) + _ROOM)
         axes.set(xlabel=panel.column, xlim=(low, high + 0.15 * (high - low)))
         axes.set_ylim(len(names) - 0.5, -0.5)
         axes.tick_params(axis="y", length=0)
