@@ -23,6 +23,7 @@ from arsrl import Sentence, starter
 from arsrl.text import FrontEnd
 from arsrl.text.parser import Parser
 from arsrl.text.tagger import Tagger
+from arsrl.text.training import Training
 
 PUD = "ud-arabic-pud/ar_pud-ud-test.conllu"
 HELD_OUT = slice(450, 550)
@@ -32,15 +33,13 @@ Items = Callable[[Sentence], Iterable[Hashable]]
 STREAM = """
 import json, sys, time
 import arsrl
-from arsrl import starter
-from arsrl.text import FrontEnd
 
-front_end, labeler = FrontEnd.train(starter.sentences()), arsrl.load(sys.argv[2])
+labeler = arsrl.load("starter")
 count = covered = 0
 started = time.perf_counter()
 with open(sys.argv[1], encoding="utf-8") as lines:
-    sentences = front_end.analyze(lines, one_per_line=True)
-    for sentence in labeler.label(sentences) if sys.argv[3] == "label" else sentences:
+    sentences = labeler.front_end.analyze(lines, one_per_line=True)
+    for sentence in labeler.label(sentences) if sys.argv[2] == "label" else sentences:
         count += 1
         covered += len({at for token in sentence.tokens for at in range(*token.offsets)})
 rate = count / (time.perf_counter() - started)
@@ -117,13 +116,14 @@ def tagger(data: Path) -> Iterator[str]:
 
 
 @cache
-def parsed(data: Path) -> tuple[list[Sentence], dict[str, list[Sentence]], float]:
-    """Return the training split, the development split with each kind of tree, and the seconds."""
+def parsed(data: Path) -> tuple[Training, dict[str, list[Sentence]], float]:
+    """Return the training, the development split with each kind of tree, and the seconds taken."""
     folder = data / "arabic-propbank"
-    train, gold = list(arsrl.read(folder / "train")), list(arsrl.read(folder / "dev"))
+    training = Training([*arsrl.read(folder / "train"), *arsrl.read(data / PUD)], None, None)
     started = time.perf_counter()
-    trained = Parser.train([(sentence.tokens, sentence.tree) for sentence in train])
+    trained = training.parser()
     seconds = time.perf_counter() - started
+    gold = list(arsrl.read(folder / "dev"))
     trees = trained.parse([sentence.tokens for sentence in gold])
     versions = {
         "gold trees": gold,
@@ -132,7 +132,7 @@ def parsed(data: Path) -> tuple[list[Sentence], dict[str, list[Sentence]], float
         ],
         "the supplied parses": list(arsrl.read(folder / "dev", trees=folder / "dev-auto")),
     }
-    return train, versions, seconds
+    return training, versions, seconds
 
 
 def parser(data: Path) -> Iterator[str]:
@@ -144,36 +144,39 @@ def parser(data: Path) -> Iterator[str]:
 
 
 def parser_and_labeler(data: Path) -> Iterator[str]:
-    train, versions, _ = parsed(data)
-    labeler = arsrl.train(train)
+    training, versions, _ = parsed(data)
+    train = list(arsrl.read(data / "arabic-propbank/train"))
+    labelers = arsrl.train(train), arsrl.train(train + training.reparsed())
     for name, sentences in versions.items():
-        f1 = arsrl.evaluate(versions["gold trees"], labeler.label(sentences)).overall.f1
-        yield f"Parser and labeler | Arabic development split, {name} | SRL F1 {f1:.1f}"
+        alone, both = (
+            arsrl.evaluate(versions["gold trees"], labeler.label(sentences)).overall.f1
+            for labeler in labelers
+        )
+        result = f"SRL F1 {both:.1f} ({alone:.1f} if trained on gold trees alone)"
+        yield f"Parser and labeler | Arabic development split, {name} | {result}"
 
 
 def end_to_end(data: Path) -> Iterator[str]:
     train, test = starter.sentences("train"), starter.sentences("test")
-    started = time.perf_counter()
-    front_end = FrontEnd.train(train)
-    seconds = time.perf_counter() - started
-    f1 = scores(roles, test, arsrl.train(train).label(from_text(front_end, test)))[0]
-    yield f"All, from raw text | starter test part, model-labelled | SRL F1 {f1:.1f}"
-    yield f"Tagger and parser | starter training part | train in {seconds:.1f} s"
+    front_end, copies = FrontEnd.train_and_reparse(train)
+    labeler = arsrl.train(train + copies)
+    for name, sentences in (("raw text", from_text(front_end, test)), ("gold trees", test)):
+        f1 = scores(roles, test, labeler.label(sentences, find_predicates=True))[0]
+        yield f"All, from {name} | starter test part, model-labelled | SRL F1 {f1:.1f}"
 
 
 def speed(data: Path) -> Iterator[str]:
     text = "".join(f"{sentence.text}\n" for sentence in arsrl.read(data / PUD))
     visible = sum(not character.isspace() for character in text)
     with tempfile.TemporaryDirectory() as folder:
-        path, model = Path(folder, "text.txt"), Path(folder, "starter.arsrl")
-        arsrl.train(starter.sentences()).save(model)
+        path = Path(folder, "text.txt")
         for stages, work, times in (
             ("Text to trees", "parse", 1),
             ("All", "label", 1),
             ("All", "label", 10),
         ):
             path.write_text(text * times, "utf-8")
-            command = [sys.executable, "-c", STREAM, path, model, work]
+            command = [sys.executable, "-c", STREAM, path, work]
             rate, covered, peak = json.loads(subprocess.check_output(command))
             yield (
                 f"{stages} | PUD's text × {times} | {rate:,.0f} sentences a second, {peak:.0f} MB, "

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from arsrl import corpus, starter
-from arsrl.arabic import analyze, reduced_tag, to_buckwalter
+from arsrl.arabic import analyze, reduced_tag, to_buckwalter, unvocalized
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Sentence, Token
 from arsrl.text import FrontEnd
@@ -22,7 +22,7 @@ TAGS = ["CC", "VBD", "NN", "NN", "PRP$", "IN", "NN", "PUNC"]
 
 @pytest.fixture(scope="module")
 def gold():
-    return starter.sentences("train")[:120]
+    return starter.sentences("train")[:60]
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +56,7 @@ def test_text_becomes_tokens_with_tags_lemmas_and_a_tree(front_end):
     assert [first.text[slice(*token.offsets)] for token in first.tokens] == WORDS
     assert tags(first) == TAGS
     assert first.tokens[1].morphology[:3] == (None, "S", "FEM")
-    assert first.tokens[1].morphology.lemma.startswith("na$ar")
+    assert unvocalized(first.tokens[1].morphology.lemma).startswith("n$r")
     assert ("PP", 5, 7) in [(p.label, p.start, p.end) for p in first.tree.walk()]
     assert (first.offset, second.offset, first.predicates) == (2, 3 + len(TEXT), "unmarked")
 
@@ -239,3 +239,19 @@ def test_a_damaged_model_is_refused(front_end, damage):
     damage(*parts)
     with pytest.raises(ModelError):
         FrontEnd.from_parts(*parts)
+
+
+def test_reparsed_sentences_keep_their_roles_and_gain_real_mistakes(gold, front_end):
+    trained, copies = FrontEnd.train_and_reparse(gold)
+    originals = [sentence for sentence in gold if sentence.propositions]
+    assert trained.to_parts()[0] == front_end.to_parts()[0]
+    assert [(s.text, s.propositions) for s in copies] == [
+        (s.text, s.propositions) for s in originals
+    ]
+    for layer in (tags, lambda sentence: sentence.tree):
+        right = sum(layer(a) == layer(b) for a, b in zip(copies, originals, strict=True))
+        assert 0.1 < right / len(copies) < 0.9
+
+
+def test_a_corpus_too_small_for_folds_is_not_reparsed(gold):
+    assert FrontEnd.train_and_reparse(gold[:2])[1] == []

@@ -12,6 +12,8 @@ use crate::progress::Monitor;
 const BATCH: usize = 8;
 /// Averages are kept to this fraction of one update.
 const PRECISION: f64 = 8.0;
+/// A weight this many times smaller than the margin is dropped, which keeps models small.
+const NEGLIGIBLE: f64 = 200.0;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
@@ -82,7 +84,8 @@ pub(super) fn train<E: Sync>(
     }
     for (weight, timed) in weights.table.iter_mut().zip(timed) {
         let mean = f64::from(*weight) - timed as f64 / time as f64;
-        *weight = (mean * PRECISION).round() as i16;
+        let matters = mean.abs() * NEGLIGIBLE > schedule.margin as f64;
+        *weight = if matters { (mean * PRECISION).round() as i16 } else { 0 };
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ use crate::{Result, ensure};
 /// How many of a piece's tags, the best by its own features, are tried after each path.
 const SHORTLIST: usize = 16;
 /// How many of a piece's features, the first, are also conjoined with the tags before it.
-const ANCHORS: usize = 2;
+const ANCHORS: usize = 4;
 
 pub struct Tag {
     /// The first is the part of speech.

@@ -8,14 +8,15 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from arsrl.text.clitics import Split
+from arsrl.text import spelling
+from arsrl.text.clitics import Split, splits
 from arsrl.text.closed_classes import FUNCTION_WORDS, GROUPS
 from arsrl.text.lexicon import Lexicon, without_article
 from arsrl.text.spelling import fold, kind
 
 _ENDING = re.compile("(?<=..)(?:ية|ة|ات|ون|ين|ان|وا|اء|[اتيى])$")
-_ROOT_LETTER = re.compile("[^اأإآويىةتمنسءئ]")
 _CONSONANT = re.compile("[^اويىة]")
+_PLAIN_ENCLITICS = ("ها", "هم", "هما", "هن", "كم")
 _LONGEST = 12
 _CACHED = 1 << 13
 
@@ -41,6 +42,7 @@ class Neighbour(NamedTuple):
     """Its likeliest first piece, in outline."""
     closing: str
     """Its likeliest stem, in outline."""
+    likeliest: Split | None = None
 
 
 _EDGE = Neighbour("edge", "edge", "edge")
@@ -53,25 +55,44 @@ def stem_place(split: Split) -> str:
     return next(listed, kind(split.stem))
 
 
+def _has_function_word(split: Split) -> bool:
+    tags = FUNCTION_WORDS.get(stem_place(split), ())
+    takes_pronouns = not {"PREP", "SUB_CONJ", "PSEUDO_VERB"}.isdisjoint(tags)
+    return takes_pronouns if split.enclitic else bool(tags)
+
+
 class Describer:
     """Turns words into the pieces that `_core.Tagger` reads."""
 
     def __init__(self, lexicon: Lexicon, choices: Mapping[str, int]) -> None:
         self._lexicon, self._choices = lexicon, choices
         self._stem = lru_cache(_CACHED)(self._describe_stem)
+        self.options = lru_cache(_CACHED)(self._find_options)
         self._neighbour = lru_cache(_CACHED)(self._describe_neighbour)
 
     def __call__(self, words: Sequence[tuple[Split, ...]]) -> list[list[list[tuple[int, str]]]]:
         around = [_EDGE, *map(self._neighbour, words), _EDGE, _EDGE]
         described = []
+        verb, distance = "none", 0
         for at, word in enumerate(words):
             before, this, after, later = around[at : at + 4]
             context = (
                 f"-w={before.word} +w={after.word} -c={before.closing} +o={after.opening} "
-                f"+c={after.closing} +oo={after.opening},{later.opening}"
+                f"+c={after.closing} +oo={after.opening},{later.opening} "
+                f"verb={verb},{distance} "
+                f"d={distance},{this.opening},{after.opening},{later.opening}"
             )
+            is_verb = this.closing.startswith(("PV", "IV", "VB"))
+            verb, distance = (this.word, 0) if is_verb else (verb, min(distance + 1, 4))
             described.append([self._pieces(s, before, this, after, context) for s in word])
         return described
+
+    def _find_options(self, word: str) -> tuple[Split, ...]:
+        """List the splits of `word`. A function word is never passed over for an unknown stem."""
+        found = splits(word)
+        if any(map(_has_function_word, found)):
+            return tuple(split for split in found if self._stem(split).evidence > 1)
+        return found
 
     def _pieces(
         self, split: Split, before: Neighbour, this: Neighbour, after: Neighbour, context: str
@@ -88,9 +109,11 @@ class Describer:
             f"-s={last},{shape} -p={last},{pattern} w+={this.word},{following} "
             f"-w={last},{this.word} s+c={shape},{after.closing}"
         )
+        stem += f" likeliest={split == this.likeliest}"
         pieces.append((choices[stem_place(split)], stem))
         if clitic := split.enclitic:
             own = f"+{clitic} +{clitic}g={guess} +{clitic}s={shape} +w={this.word} +h={split.stem}"
+            own += f" +n={len(clitic)} +g={guess} +s={shape}"
             pieces.append((choices["+" + clitic], own))
         return pieces
 
@@ -101,7 +124,7 @@ class Describer:
         opening = f"{stem.guess},{best.stem.startswith('ال')}"
         if best.proclitics:
             opening = "CONJ,False" if best.proclitics[0] in "وف" else "PREP,False"
-        return Neighbour(fold("".join(best.pieces)), opening, closing)
+        return Neighbour(fold("".join(best.pieces)), opening, closing, best)
 
     def _describe_stem(self, split: Split) -> Stem:
         spellings = split.spellings()
@@ -120,20 +143,24 @@ class Describer:
         }
         ending = match[0] if (match := _ENDING.search(bare)) else ""
         shape = form if closed else f"{article:d}{ending}"
-        pattern = f"{article:d}{_ROOT_LETTER.sub('C', bare[:_LONGEST])}"
+        pattern = f"{article:d}{spelling.pattern(bare)}"
         vowels = _CONSONANT.sub("C", bare[1:_LONGEST])
         kinds = [name.removeprefix("listed-").replace("verb", "PV") for name in related.values()]
         guess = next(iter((*seen, *closed, *groups, *kinds)), f"?{form[0] in 'يت':d}")
         status = (
             "seen" if seen else "listed" if closed or groups else "related" if related else "new"
         )
+        # The core joins a piece's first four features with the tags before it: two of these.
         features = [
+            f"g={guess},{article:d}",
+            f"t={article:d},{bare.endswith(('ة', 'ات')):d},{bare.endswith(('ي', 'ية')):d}",
             f"stem w={fold(form)} f={form} b={fold(bare)} n={article:d}{length} p={pattern}",
             f"v={bare[0]}{vowels} V={article:d}{vowels} ae={article:d}{bare[0]},{ending}",
-            f"ane={article:d}{bare[0]},{length},{ending} g={guess},{article:d}",
+            f"ane={article:d}{bare[0]},{length},{ending}",
             *(f"a={article:d}{bare[:n]} z={bare[-n:]}" for n in (1, 2, 3)),
             f"c={clitics} cs={clitics},{shape} ck={clitics},{status} cn={clitics},{length}",
             f"ca={clitics},{form[0]} caa={clitics},{form[:2]} cv={clitics},{vowels}",
+            f"unsplit={not split.enclitic and form.endswith(_PLAIN_ENCLITICS):d},{status}",
             f"ez={split.enclitic},{split.stem[-1]} ek={split.enclitic},{status}",
             f"k={','.join(sorted(seen))} K={status},{','.join(sorted(set(kinds)))}",
             *(f"seen={name}" for name in seen),

@@ -1,10 +1,9 @@
 """The three stages together: trained from several corpora, run over a stream, and saved."""
 
 import warnings
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, TypeVar
 
@@ -16,13 +15,12 @@ from arsrl.text import spelling, weights
 from arsrl.text.camel import Camel
 from arsrl.text.parser import Parser
 from arsrl.text.splitting import Passage, split
-from arsrl.text.tag_sets import converted, has_full_tags
+from arsrl.text.tag_sets import converted
 from arsrl.text.tagger import Tagger
-from arsrl.text.tags import family
-from arsrl.text.words import Analyzer, Word, written_words
+from arsrl.text.training import Progress, Training
+from arsrl.text.words import Analyzer, Word, in_arabic
 
 _T = TypeVar("_T")
-_Progress = Callable[[str, float], object]
 
 _VERSION = 1
 """Of the features. A release that changes them must still compute these for older models."""
@@ -34,7 +32,7 @@ class FrontEnd:
     """Splits, tags and parses Arabic text.
 
     >>> from arsrl import starter
-    >>> front_end = FrontEnd.train(starter.sentences("train"))
+    >>> front_end = FrontEnd.train(starter.sentences("train")[:25])
     >>> (sentence,) = front_end.analyze("ونشرت الوزارة تقريرها.")
     >>> [token.word for token in sentence.tokens]
     ['و', 'نشرت', 'الوزارة', 'تقرير', 'ها', '.']
@@ -49,45 +47,32 @@ class FrontEnd:
         sentences: Iterable[Sentence],
         *,
         threads: int | None = None,
-        progress: _Progress | None = None,
+        progress: Progress | None = None,
     ) -> "FrontEnd":
         """Teach the tagger from sentences with tagged words, and the parser from tagged trees.
 
         The tagger learns to give the kind of tag, full or reduced, that most of the trees have.
         `progress` takes the name of a step and the share of it that is done.
         """
-        tagged = [_arabic(s) for s in sentences if s.tokens and all(t.tag for t in s.tokens)]
-        worded = [s for s in tagged if all(token.word for token in s.tokens)]
-        trees = [(s.tokens, s.tree) for s in tagged if s.tree]
-        if not worded:
-            raise InputError(
-                "No training sentence has both words and tags, so there is nothing to teach the"
-                " tagger.\nAdd a corpus that has them, such as a CoNLL-U treebank or the starter."
-            )
-        if not any(len(tokens) > 1 for tokens, _ in trees):
-            raise InputError(
-                "No training sentence has both tags and a tree, so there is nothing to teach the"
-                " parser.\nAdd a constituency treebank; its words may be masked."
-            )
-        full = 2 * sum(has_full_tags(tokens) for tokens, _ in trees) > len(trees)
-        verbs = Counter(
-            proposition.lemma
-            for sentence in tagged
-            for proposition in sentence.propositions
-            if proposition.lemma and family(sentence.tokens[proposition.predicate].tag) == "verb"
-        )
-        tagger = Tagger.train(
-            [converted(sentence.tokens, full=full) for sentence in worded],
-            [lemma for lemma, _ in verbs.most_common()],
-            threads=threads,
-            progress=progress and partial(progress, "tagger"),
-        )
-        parser = Parser.train(
-            [(converted(tokens, full=full), tree) for tokens, tree in trees],
-            threads=threads,
-            progress=progress and partial(progress, "parser"),
-        )
-        return cls(tagger, parser, full_tags=full)
+        training = Training(sentences, threads, progress)
+        return cls(training.tagger(), training.parser(), full_tags=training.full_tags)
+
+    @classmethod
+    def train_and_reparse(
+        cls,
+        sentences: Iterable[Sentence],
+        *,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> tuple["FrontEnd", list[Sentence]]:
+        """Like `train`, and also return a copy of each sentence with roles, for a labeler.
+
+        The copies keep their roles, but are tagged and parsed by stages that never saw them. On
+        raw text, a labeler does best if it has learnt from both versions.
+        """
+        training = Training(sentences, threads, progress)
+        front_end = cls(training.tagger(), training.parser(), full_tags=training.full_tags)
+        return front_end, training.reparsed()
 
     def analyze(
         self,
@@ -113,11 +98,11 @@ class FrontEnd:
         """Add the tags and trees that are missing. What is given stays, and no token is split."""
         for batch in _batches(sentences):
             untagged = [i for i, s in enumerate(batch) if not all(t.tag for t in s.tokens)]
-            words = [[(w,) for w in written_words(_worded(batch[i]).tokens)] for i in untagged]
-            for i, analyses in zip(untagged, self._tagger.choose(words, threads), strict=True):
-                batch[i] = replace(batch[i], tokens=_filled(batch[i].tokens, analyses))
+            given = [_worded(batch[i]).tokens for i in untagged]
+            for i, found in zip(untagged, self._tagger.retag(given, threads), strict=True):
+                batch[i] = replace(batch[i], tokens=tuple(map(_filled, batch[i].tokens, found)))
             unparsed = [i for i, s in enumerate(batch) if s.tokens and not s.tree]
-            tokens = [converted(_arabic(batch[i]).tokens, full=self._full_tags) for i in unparsed]
+            tokens = [converted(in_arabic(batch[i]).tokens, full=self._full_tags) for i in unparsed]
             for i, tree in zip(unparsed, self._parser.parse(tokens, threads), strict=True):
                 batch[i] = replace(batch[i], tree=tree)
             yield from batch
@@ -185,23 +170,13 @@ def _placed(passage: Passage, words: Sequence[Word]) -> tuple[Token, ...]:
     return tuple(tokens)
 
 
-def _filled(tokens: Sequence[Token], words: Sequence[Word]) -> tuple[Token, ...]:
-    filled = []
-    for token, (_, tag, found) in zip(tokens, (p for word in words for p in word), strict=True):
-        merged = Morphology._make(a or b for a, b in zip(token.morphology, found, strict=True))
-        filled.append(token if token.tag else replace(token, tag=tag, morphology=merged))
-    return tuple(filled)
-
-
-def _arabic(sentence: Sentence) -> Sentence:
-    if sentence.language != "ar":
-        place = sentence.source or "A sentence"
-        raise InputError(f"{place} is not in Arabic, and only Arabic can be tagged and parsed.")
-    return sentence
+def _filled(given: Token, found: Token) -> Token:
+    merged = (a or b for a, b in zip(given.morphology, found.morphology, strict=True))
+    return given if given.tag else replace(found, morphology=Morphology._make(merged))
 
 
 def _worded(sentence: Sentence) -> Sentence:
     if not all(token.word for token in sentence.tokens):
         place = sentence.source or "A sentence"
         raise InputError(f"{place} lacks tags, and has masked words that cannot be tagged.")
-    return _arabic(sentence)
+    return in_arabic(sentence)

@@ -33,12 +33,12 @@ class Lexicon:
         self._forms: dict[str, list[Entry]] = defaultdict(list)
         self._stems: dict[str, dict[str, Entry]] = defaultdict(dict)
         for lemma in verbs:
-            self._stems[_key(lemma)].setdefault("verb", Entry("", "PV", lemma, None, None))
+            self._stems[lemma_letters(lemma)].setdefault("verb", Entry("", "PV", lemma, None, None))
         for entry in entries:
             self._forms[fold(entry.form)].append(entry)
             if (of := family(entry.tag)) != "other":
                 name = of if of == "verb" else part_of_speech(entry.tag)
-                for key in (_key(entry.lemma or ""), fold(without_article(entry.form))):
+                for key in (lemma_letters(entry.lemma or ""), fold(without_article(entry.form))):
                     self._stems[key].setdefault(name, entry)
                     if of == "verb" and entry.lemma:
                         break
@@ -106,7 +106,7 @@ def _spelled_alike(lemma: str) -> str:
     return re.sub(r"-[aiu]+$|o|a(?=[AY])|a$", "", lemma).replace("{", "A")
 
 
-def _key(lemma: str) -> str:
+def lemma_letters(lemma: str) -> str:
     return fold(to_arabic(unvocalized(lemma.partition("-")[0])))
 
 

@@ -25,6 +25,7 @@ INVISIBLE = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
 _SILENT = re.compile(f"[{MARKS}{INVISIBLE}]")
 _CLUSTER = re.compile(f".[{MARKS}{INVISIBLE}]*", re.DOTALL)
 _ARABIC = re.compile(f"[{LETTERS}]")
+_ROOT_LETTER = re.compile("[^اأإآويىةتمنسءئ]")
 _VARIANTS = str.maketrans("ٱکیھ", "اكيه")
 _WITHOUT_HAMZA = str.maketrans("أإآ", "ااا")
 
@@ -45,6 +46,15 @@ def letters(word: str) -> str:
 def fold(word: str) -> str:
     """Drop the hamza of an alif, which many writers leave out."""
     return word.translate(_WITHOUT_HAMZA)
+
+
+def pattern(word: str) -> str:
+    """Hide the letters that only a root can supply, which leaves a hint of the word's template.
+
+    >>> pattern("استخراج")
+    'استCCاC'
+    """
+    return _ROOT_LETTER.sub("C", word[:12])
 
 
 def kind(word: str) -> Kind:

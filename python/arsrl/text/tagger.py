@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from arsrl import _core
@@ -10,7 +11,7 @@ from arsrl.arabic import analyze, reduced_tag
 from arsrl.errors import ModelError
 from arsrl.sentence import Morphology, Token
 from arsrl.text import weights
-from arsrl.text.clitics import ENCLITICS, PROCLITICS, Split, splits
+from arsrl.text.clitics import ENCLITICS, PROCLITICS, Split
 from arsrl.text.closed_classes import FUNCTION_WORDS, PRONOUN_AGREEMENT
 from arsrl.text.features import Describer, stem_place
 from arsrl.text.lexicon import Entry, Lexicon, commonest_first
@@ -65,6 +66,7 @@ class Tagger:
         sentences: Sequence[Sequence[Token]],
         verbs: Sequence[str] = (),
         *,
+        quick: bool = False,
         threads: int | None = None,
         progress: Callable[[float], object] | None = None,
     ) -> "Tagger":
@@ -98,7 +100,10 @@ class Tagger:
                 others = (e for i, some in enumerate(entries) if i % _FOLDS != fold for e in some)
                 describe = Describer(Lexicon(commonest_first(others), verbs), _CHOICES)
                 for words, right in zip(gold[fold::_FOLDS], tags[fold::_FOLDS], strict=True):
-                    options = [tuple(dict.fromkeys([*splits("".join(w.pieces)), w])) for w in words]
+                    options = [
+                        tuple(dict.fromkeys([*describe.options("".join(w.pieces)), w]))
+                        for w in words
+                    ]
                     pending = iter(right)
                     readings = [
                         (some.index(word), [next(pending) for _ in word.pieces])
@@ -106,13 +111,30 @@ class Tagger:
                     ]
                     yield describe(options), readings
 
-        tagger.core.train(examples(), (weights.epochs(size), _MARGIN, _DROPOUT), threads, progress)
+        tagger.core.train(
+            examples(), (weights.epochs(size, quick=quick), _MARGIN, _DROPOUT), threads, progress
+        )
         return tagger
 
     def analyze(self, sentences: Sequence[Sequence[str]], threads: int | None) -> list[list[Word]]:
-        return self.choose([list(map(splits, words)) for words in sentences], threads)
+        return self._choose(
+            [list(map(self._describe.options, words)) for words in sentences], threads
+        )
 
-    def choose(
+    def retag(
+        self, sentences: Sequence[Sequence[Token]], threads: int | None
+    ) -> list[tuple[Token, ...]]:
+        """Give new tags and morphology to tokens whose clitics are already split."""
+        words = [[(word,) for word in written_words(tokens)] for tokens in sentences]
+        return [
+            tuple(
+                Token(token.word, piece.tag, piece.morphology, token.offsets)
+                for token, piece in zip(tokens, chain.from_iterable(found), strict=True)
+            )
+            for tokens, found in zip(sentences, self._choose(words, threads), strict=True)
+        ]
+
+    def _choose(
         self, sentences: Sequence[Sequence[tuple[Split, ...]]], threads: int | None
     ) -> list[list[Word]]:
         """Take one of the given splits of each word, and tag its pieces."""

@@ -19,9 +19,9 @@ def empty_table(wanted: int) -> Table:
     return np.zeros(size - size % 8, np.int16)  # Whole bytes, for `pack`.
 
 
-def epochs(tokens: int) -> int:
+def epochs(tokens: int, *, quick: bool) -> int:
     """Choose how often to go through a corpus. A large one gains little after a few times."""
-    return 16 if tokens < 50_000 else 8
+    return (16 if tokens < 50_000 else 8) // (2 if quick else 1)
 
 
 def pack(name: str, table: Table) -> Arrays:

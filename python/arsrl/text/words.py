@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from arsrl.arabic import analyze, has_arabic, reduced_tag, to_arabic
-from arsrl.sentence import Morphology, Token
+from arsrl.errors import InputError
+from arsrl.sentence import Morphology, Sentence, Token
 from arsrl.text.clitics import Split, attach
 from arsrl.text.spelling import letters
 from arsrl.text.tags import family
@@ -30,6 +31,13 @@ class Analyzer(Protocol):
 
     def analyze(self, sentences: Sequence[Sequence[str]], threads: int | None) -> list[list[Word]]:
         """Analyze written words, given as `spelling.letters` leaves them."""
+
+
+def in_arabic(sentence: Sentence) -> Sentence:
+    if sentence.language != "ar":
+        place = sentence.source or "A sentence"
+        raise InputError(f"{place} is not in Arabic, and only Arabic can be tagged and parsed.")
+    return sentence
 
 
 def forms_of(tokens: Sequence[Token]) -> list[str]:
