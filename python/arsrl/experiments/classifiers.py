@@ -1,5 +1,6 @@
 """The jobs of the experiments: each trains one classifier, and records its answers and its cost."""
 
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,15 +90,23 @@ def _timed(
     score: Callable[[Classifier], Scores],
     threads: int,
 ) -> tuple[Classifier, Scores, Cost]:
-    start = process_time()
-    classifier = Classifier.train("", stage, frames, labels, Work(threads))
-    trained = process_time()
-    scores = score(classifier)
+    # As in `timeit`: one collection over a whole corpus can take longer than the labeling.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        start = process_time()
+        classifier = Classifier.train("", stage, frames, labels, Work(threads))
+        trained = process_time()
+        scores = score(classifier)
+        scored = process_time()
+    finally:
+        if was_collecting:
+            gc.enable()
     cost = Cost(
         examples=len(labels),
         support_vectors=len(classifier.machine.support),
         training_seconds=trained - start,
-        labeling_seconds=process_time() - trained,
+        labeling_seconds=scored - trained,
     )
     return classifier, scores, cost
 
