@@ -17,6 +17,17 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 
+CAMEL_NEEDS = (
+    "cachetools",
+    "editdistance",
+    "emoji",
+    "muddler",
+    "pyrsistent",
+    "requests",
+    "six",
+    "tqdm",
+)
+
 
 def run(*command: str) -> None:
     print("+", *command, file=sys.stderr, flush=True)
@@ -40,6 +51,7 @@ def test() -> None:
     install("--editable", ".[dev]")
     # The adapter's tests need CAMeL Tools itself, but not the PyTorch that it asks for.
     install("--no-deps", "camel-tools")
+    install(*CAMEL_NEEDS)
     run("cargo", "fmt", "--check")
     run("cargo", "clippy", "--locked", "--all-targets", "--all-features", "--", "-D", "warnings")
     run(PYTHON, "-m", "ruff", "format", "--check")

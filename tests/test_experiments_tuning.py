@@ -9,7 +9,7 @@ from arsrl.errors import InputError, OptionError
 from arsrl.evaluation import Score
 from arsrl.experiments import kept, tuning
 from arsrl.experiments.tuning import tune
-from arsrl.labeling.training import folds
+from arsrl.labeling.memory import folds
 
 CORPUS = starter.sentences()[::12]
 

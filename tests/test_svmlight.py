@@ -189,7 +189,16 @@ def test_a_damaged_model_gives_values_or_a_clear_error(tmp_path_factory, at, len
 def test_a_corpus_becomes_examples_whose_features_agree_between_files(cli, tmp_path):
     for task, extra in (("boundary", []), ("roles", ["--role", "ARG0"])):
         for part in ("train", "test"):
-            options = ["--recipe", "diab2008", "--task", task, "--max-candidates", 5000, "--output", tmp_path / part]
+            options = [
+                "--recipe",
+                "diab2008",
+                "--task",
+                task,
+                "--max-candidates",
+                5000,
+                "--output",
+                tmp_path / part,
+            ]
             cli("examples", f"starter-{part}", *options, *extra)
         lines = (tmp_path / "test").read_text("utf-8").splitlines()
         assert re.fullmatch(

@@ -71,9 +71,7 @@ class Examples:
     def to_arrays(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
         """Return named arrays of bytes, and named arrays of native 32-bit integers."""
     @staticmethod
-    def from_arrays(
-        texts: Mapping[str, bytes], numbers: Mapping[str, bytes]
-    ) -> Examples: ...
+    def from_arrays(texts: Mapping[str, bytes], numbers: Mapping[str, bytes]) -> Examples: ...
 
 @final
 class Part:

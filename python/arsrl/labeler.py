@@ -186,8 +186,8 @@ def train(
     from arsrl.text import FrontEnd
 
     sentences = list(sentences)
-    front_end = FrontEnd.train(sentences, threads=threads, progress=progress)
-    return Labeler(train_system(sentences, recipe, work), front_end)
+    front_end, reparsed = FrontEnd.train_and_reparse(sentences, threads=threads, progress=progress)
+    return Labeler(train_system(sentences, recipe, work, reparsed), front_end)
 
 
 def _from_bytes(data: bytes, name: str) -> Labeler:

@@ -135,7 +135,7 @@ def command(
     elif output_dir or morphology or trees:
         raise OptionError("--output-dir, --morphology and --trees are for a corpus, not raw text.")
     else:
-        names = predicate and [int(name) if name.isdecimal() else name for name in predicate]
+        names = [int(name) if name.isdecimal() else name for name in predicate or ()] or None
         if tokens:
             lines = (line.split() for line in raw if line.strip())
             labelled = labeler.label_tokens(lines, predicates=names, threads=threads)

@@ -15,7 +15,7 @@ from arsrl.experiments.kept import Runs, corpus_digest
 from arsrl.experiments.tables import Table, rates
 from arsrl.files import StrPath
 from arsrl.labeler import train
-from arsrl.labeling import training
+from arsrl.labeling import memory, training
 from arsrl.labeling.classifier import Progress
 from arsrl.labeling.recipe import Recipe, load_recipe
 from arsrl.sentence import Sentence
@@ -108,7 +108,7 @@ def _lean(recipe: Recipe, find_predicates: bool) -> Recipe:
 
 def run_fold(corpus: Sequence[Sentence], fold: _Fold, threads: int) -> Sequence[Score]:
     """Train without one fold, and return the counts for each of its sentences."""
-    dealt = list(zip(corpus, training.folds(corpus, fold.count), strict=True))
+    dealt = list(zip(corpus, memory.folds(corpus, fold.count), strict=True))
     held_out = [sentence for sentence, number in dealt if number == fold.number]
     rest = (sentence for sentence, number in dealt if number != fold.number)
     labeler = train(rest, fold.recipe, threads=threads)

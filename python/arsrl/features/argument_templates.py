@@ -276,3 +276,37 @@ def previous_argument(frame: Frame) -> Values:
 def next_argument(frame: Frame) -> Values:
     """The `kind` of the candidate after this one."""
     return [*kind(frame), "-"][1:]
+
+
+@template
+def word_before(frame: Frame) -> Values:
+    """The word before the candidate."""
+    words, spans = frame.parse.words, map(frame.parse.spans.__getitem__, frame.candidates)
+    return [words[start - 1] if start else "-" for start, _ in spans]
+
+
+@template
+def tag_after(frame: Frame) -> Values:
+    """The reduced tag of the word after the candidate."""
+    tags, spans = frame.parse.tags, map(frame.parse.spans.__getitem__, frame.candidates)
+    return [tags[end] if end < len(tags) else "-" for _, end in spans]
+
+
+@template
+def content_prefix(frame: Frame) -> Values:
+    """The content word's first four letters."""
+    return [word and word[:4] for word in content_word(frame)]
+
+
+@template
+def content_production(frame: Frame) -> Values:
+    """The production just above the content word."""
+    parse = frame.parse
+    return [parse.production(parse.parents[parse.token_nodes[h]]) for h in frame.content_heads]
+
+
+@template
+def step_down(frame: Frame) -> Values:
+    """The candidate's label, the common ancestor's and those of the next two nodes down."""
+    descents = frame.descents
+    return [ascent + "↓".join(descents[top].split("↓", 3)[:3]) for ascent, top in frame.ascents]

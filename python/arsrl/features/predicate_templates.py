@@ -8,7 +8,7 @@ from arsrl.features.templates import Values, predicate_template
 @predicate_template
 def roleset(frame: Frame) -> str | None:
     """The lemma with the sense that the labeler has chosen."""
-    return frame.lemma and f"{frame.lemma}.{frame.roleset}"
+    return frame.lemma and frame.roleset and f"{frame.lemma}.{frame.roleset}"
 
 
 @predicate_template
@@ -149,3 +149,29 @@ def particle(frame: Frame) -> str | None:
     parse = frame.parse
     nodes = (node for node in frame.dependents if parse.labels[node] == "PRT")
     return next((parse.words[parse.heads[node]] for node in nodes), "-")
+
+
+@predicate_template
+def complement_lemma(frame: Frame) -> str:
+    """The lemma of the first complement's content word, where the corpus gives one."""
+    parse, node = frame.parse, _complement(frame)
+    return (node and parse.morphology[parse.content_heads[node]].lemma) or "-"
+
+
+@predicate_template
+def governor(frame: Frame) -> str:
+    """The nearest other content word above the predicate, such as a control or light verb."""
+    parse = frame.parse
+    heads = (parse.content_heads[node] for node in frame.ancestors)
+    head = next((head for head in heads if head != frame.predicate), None)
+    return (
+        "-"
+        if head is None
+        else parse.morphology[head].lemma or parse.words[head] or parse.tags[head]
+    )
+
+
+@predicate_template
+def clause_context(frame: Frame) -> str:
+    """The production above the predicate's clause or phrase."""
+    return frame.parse.production(frame.parse.parents[frame.projection[-1]])

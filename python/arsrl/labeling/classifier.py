@@ -1,6 +1,5 @@
 """One stage of the labeler: a one-vs-all SVM over the candidates of frames."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arsrl.features.frame import Frame
+from arsrl.labeling.memory import Memory, recalling, remember
 from arsrl.labeling.recipe import Stage
 from arsrl.svm.machine import Machine
 from arsrl.svm.solving import CACHE_MB
@@ -39,7 +39,8 @@ class Classifier:
     stage: Stage
     classes: Sequence[str]
     machine: Machine
-    origins: bytes = b""
+    memory: Memory
+    origins: bytes
     """A line for each support vector: its class, document, lemma and words, between tabs."""
 
     @classmethod
@@ -54,10 +55,11 @@ class Classifier:
                     work.progress(name, 0.2 * index / len(frames))
                 yield frame
 
-        classes = sorted(Counter(labels), reverse=True)
+        classes = sorted(set(labels), reverse=True)
         numbers = {label: number for number, label in enumerate(classes)}
+        memory, recall = remember(stage.extractor, frames, labels)
         machine, solution = Machine.fit(
-            stage.extractor.examples(reporting(), work.threads),
+            stage.extractor.examples(reporting(), recall, work.threads),
             stage.extractor.parts,
             [numbers[label] for label in labels],
             range(len(classes) if len(classes) > 2 else 1),
@@ -69,11 +71,11 @@ class Classifier:
             progress=lambda done: work.progress(name, 0.2 + 0.8 * done),
         )
         origins = _origins(frames, labels, solution.support)
-        return cls(stage, classes, machine, "\n".join(origins).encode(errors="replace"))
+        return cls(stage, classes, machine, memory, "\n".join(origins).encode(errors="replace"))
 
     def scores(self, frames: Iterable[Frame], threads: int | None) -> Scores:
         """Return decision values of shape (candidates, classes)."""
-        batches = self.stage.extractor.batches(frames)
+        batches = self.stage.extractor.batches(frames, recalling(self.memory))
         scores = np.concatenate([self.machine.decision_function(b, threads) for b in batches])
         return np.hstack([scores, -scores]) if len(self.classes) == 2 else scores
 

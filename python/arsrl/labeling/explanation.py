@@ -13,6 +13,7 @@ from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.labeling.classifier import YES, Classifier
+from arsrl.labeling.memory import recalling
 from arsrl.labeling.roles import group_of
 from arsrl.labeling.system import System
 from arsrl.sentence import Sentence, Span
@@ -116,7 +117,7 @@ def _decision(
         classifier.stage.extractor,
         frame.candidates.index(node),
     )
-    example = extractor.examples([frame]).select([row])
+    example = extractor.examples([frame], recalling(classifier.memory)).select([row])
     values = dict(
         zip(classifier.classes, classifier.scores([frame], None)[row].tolist(), strict=True)
     )

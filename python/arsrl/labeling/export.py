@@ -31,11 +31,9 @@ def write_examples(
         frames, labels, cut = boundary_instances(gold, recipe)
         if cut:
             warn_of_cut(recipe, len(frames), len(gold))
-        extractor, role = recipe.boundary.extractor, YES
+        stage, role = recipe.boundary, YES
     else:
-        for item in gold:
-            item.frame.roleset = item.roleset
-        (frames, labels), extractor = role_instances(gold), recipe.roles.extractor
+        (frames, labels), stage = role_instances(gold), recipe.roles
         counts = Counter(labels)
         if role is None and counts:
             role = counts.most_common(1)[0][0]
@@ -43,6 +41,10 @@ def write_examples(
             warnings.warn(message, ArsrlWarning, stacklevel=2)
         elif role is not None and role not in counts:
             raise unknown("role", role, sorted(counts))
+    extractor = stage.extractor
+    if extractor.remembered or any("roleset" in feature for feature in stage.features):
+        message = "the features that need a trained model, usual: and roleset, are left out."
+        warnings.warn(message, ArsrlWarning, stacklevel=2)
     start = 0
     for examples in extractor.batches(frames):
         own = labels[start : start + len(examples)]

@@ -17,7 +17,10 @@ def dropped_subject(frame: Frame, roles: Sequence[str], lexicon: Lexicon) -> Arg
     verb = parse.morphology[frame.predicate]
     if not (parse.is_arabic and verb.person and parse.tags[frame.predicate] in VERBS):
         return None
-    role = lexicon.subject_role(frame)
+    # A verb whose subject is a clause, such as "it is possible that", is always masculine singular.
+    has_clause = any(parse.labels[node] == "SBAR" for node in frame.candidates)
+    may_be_impersonal = has_clause and (verb.person, verb.gender, verb.number) == ("3", "MASC", "S")
+    role = lexicon.subject_role(frame, guess=not may_be_impersonal)
     if role is None or role in roles or f"R-{role}" in roles:
         return None
     if any(parse.kinds[node] == "NP:NOM" and node in frame.dependents for node in frame.candidates):

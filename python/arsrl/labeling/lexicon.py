@@ -75,6 +75,7 @@ class Lexicon:
         """Return the senses that a lemma may have. An unseen one gets the commonest of all."""
         return (self.rolesets.get(lemma) if lemma else None) or self.rolesets.get(ANY, [])[:1]
 
-    def subject_role(self, frame: Frame) -> str | None:
+    def subject_role(self, frame: Frame, *, guess: bool) -> str | None:
+        """Return the role of the predicate's subject. A rare lemma's can only be a `guess`."""
         own = self.subjects.get(_voiced(frame, frame.lemma))
-        return own or self.subjects.get(_voiced(frame, ANY))
+        return own or (self.subjects.get(_voiced(frame, ANY)) if guess else None)

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 import safetensors.numpy
@@ -20,6 +20,7 @@ from arsrl.errors import ModelError
 from arsrl.labeling.calibration import PRIOR
 from arsrl.labeling.classifier import Classifier
 from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.memory import Memory
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe, Stage
 from arsrl.labeling.roles import Roles
@@ -27,6 +28,7 @@ from arsrl.labeling.system import System
 from arsrl.svm.machine import Arrays, Machine
 
 VERSION = 1
+_Record = TypeVar("_Record")
 _MAGIC = b"arsrl model "
 _AGAIN = "Copy it again, or train it again."
 
@@ -82,21 +84,40 @@ def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
         "senses": system.senses,
         **system.roles.groups,
     }
-    classes = {}
+    classes, memories = {}, {}
     arrays: Arrays = {}
     for name, classifier in classifiers.items():
         if classifier:
-            classes[name] = classifier.classes
+            classes[name], memories[name] = classifier.classes, classifier.memory
             arrays |= prefixed(name, classifier.machine.to_arrays())
             arrays[f"origins/{name}"] = np.frombuffer(classifier.origins, np.uint8)
     description = {
         "recipe": system.recipe.to_dict(),
         "classes": classes,
+        "memories": memories,
         "lexicon": asdict(system.lexicon),
         "profile": asdict(system.profile),
         "calibration": system.calibration,
     }
     return description, arrays
+
+
+def _fits(value: Any, hint: Any) -> bool:
+    if hint is str:
+        return isinstance(value, str)
+    kind, inner = get_origin(hint), get_args(hint)
+    if kind is Literal:
+        return value in inner
+    items = value.values() if isinstance(value, dict) else value
+    return isinstance(value, kind) and all(_fits(item, inner[-1]) for item in items)
+
+
+def _typed(record: type[_Record], values: Mapping[str, Any]) -> _Record:
+    """Make a dataclass from JSON, which must have the types that its fields declare."""
+    for name, hint in get_type_hints(record).items():
+        if not _fits(values[name], hint):
+            raise ModelError(f"{name} has the wrong type")
+    return record(**values)
 
 
 def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
@@ -109,7 +130,10 @@ def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
             raise ModelError(f"the {name} machines do not fit their classes")
         if origins.count(b"\n") != max(len(machine.support) - 1, 0):
             raise ModelError(f"the {name} support vectors do not fit their origins")
-        return Classifier(stage, classes, machine, origins)
+        memory = description["memories"][name]
+        if not _fits(memory, Memory) or memory.keys() != stage.extractor.remembered.keys():
+            raise ModelError(f"the {name} memory does not fit its features")
+        return Classifier(stage, classes, machine, memory, origins)
 
     def optional(name: str, stage: Stage | None) -> Classifier | None:
         return classifier(name, stage) if stage and name in all_classes else None
@@ -123,8 +147,8 @@ def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
         recipe,
         classifier("boundary", recipe.boundary),
         Roles(top, groups),
-        Lexicon(**description["lexicon"]),
-        Profile(**description["profile"]),
+        _typed(Lexicon, description["lexicon"]),
+        _typed(Profile, description["profile"]),
         optional("predicates", recipe.predicates),
         optional("senses", recipe.senses),
         weights,

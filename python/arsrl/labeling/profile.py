@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from arsrl.errors import ArsrlWarning
 from arsrl.features.parse import Parse
-from arsrl.sentence import Morphology
+from arsrl.sentence import Language, Morphology
 
 _LANGUAGES = {"ar": "Arabic", "en": "English"}
 _ENOUGH_TOKENS = 100
@@ -29,7 +29,7 @@ def _shares(parses: Sequence[Parse]) -> dict[str, float]:
 class Profile:
     """The languages, tags and word features of the training corpus."""
 
-    languages: list[str]
+    languages: list[Language]
     tags: list[str]
     features: list[str]
 
@@ -48,7 +48,8 @@ class Profile:
             language = _LANGUAGES[foreign[0].sentence.language]
             raise foreign[0].fault(
                 f"the input is {language}, but the model was trained on "
-                f"{_LANGUAGES[self.languages[0]]}.\nUse a model trained on {language}."
+                f"{' and '.join(_LANGUAGES[own] for own in self.languages)}.\n"
+                f"Use a model trained on {language}."
             )
         problems = {}
         if foreign:

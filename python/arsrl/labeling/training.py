@@ -10,6 +10,7 @@ from arsrl.labeling import calibration
 from arsrl.labeling.classifier import YES, Classifier, Work
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
 from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.memory import folds
 from arsrl.labeling.predicates import train_finder, train_senses
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe
@@ -19,16 +20,6 @@ from arsrl.sentence import Sentence
 
 _HELD_OUT = 5
 """Calibration sets one document in this many aside."""
-
-
-def folds(sentences: Sequence[Sentence], count: int) -> list[int]:
-    """Deal the documents into `count` folds. With too few, runs of sentences stand in for them."""
-    documents = list(dict.fromkeys(sentence.document for sentence in sentences))
-    if len(documents) < 2 * count:
-        run = max(1, len(sentences) // (8 * count))
-        return [index // run % count for index in range(len(sentences))]
-    fold = {document: index % count for index, document in enumerate(documents)}
-    return [fold[sentence.document] for sentence in sentences]
 
 
 def annotated_parses(sentences: Iterable[Sentence]) -> list[Parse]:
@@ -48,7 +39,10 @@ def warn_of_cut(recipe: Recipe, kept: int, predicates: int) -> None:
     warnings.warn(message, ArsrlWarning, stacklevel=3)
 
 
-def train_system(sentences: Iterable[Sentence], recipe: Recipe, work: Work) -> System:
+def train_system(
+    sentences: Iterable[Sentence], recipe: Recipe, work: Work, reparsed: Iterable[Sentence] = ()
+) -> System:
+    """Train on `sentences`, and also on any copies of them with a parser's tags and trees."""
     parses = annotated_parses(sentences)
     gold = list(annotations(parses))
     if not any(item.roles for item in gold):
@@ -58,7 +52,10 @@ def train_system(sentences: Iterable[Sentence], recipe: Recipe, work: Work) -> S
         total = unmatched + sum(len(item.roles) for item in gold)
         message = f"{unmatched:,} of {total:,} argument spans match no node and are not learned."
         warnings.warn(message, ArsrlWarning, stacklevel=2)
-    system = _train_roles(gold, Profile.of(parses), recipe, work, quiet=False)
+    profile, copies = Profile.of(parses), annotated_parses(reparsed)
+    parses += copies
+    gold += annotations(copies)
+    system = _train_roles(gold, profile, recipe, work, quiet=False)
     if recipe.predicates:
         system = replace(
             system, finder=train_finder(recipe.predicates, parses, system.lexicon, work)
@@ -71,6 +68,8 @@ def train_system(sentences: Iterable[Sentence], recipe: Recipe, work: Work) -> S
 def _train_roles(
     gold: Sequence[Annotated], profile: Profile, recipe: Recipe, work: Work, *, quiet: bool
 ) -> System:
+    for item in gold:
+        item.frame.roleset = item.roleset if recipe.senses else None
     frames, labels, cut = boundary_instances(gold, recipe)
     if cut and not quiet:
         warn_of_cut(recipe, len(frames), len(gold))
@@ -83,8 +82,6 @@ def _train_roles(
     senses = train_senses(recipe.senses, gold, lexicon, work) if recipe.senses else None
     boundary = Classifier.train("boundaries", recipe.boundary, frames, labels, work)
     del frames, labels
-    for item in gold:
-        item.frame.roleset = item.roleset if recipe.senses else None
     roles = Roles.train(recipe, *role_instances(gold), work)
     return System(recipe, boundary, roles, lexicon, profile, senses=senses)
 

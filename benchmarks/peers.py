@@ -1,0 +1,180 @@
+"""Time arsrl beside SVM-Light-TK 1.5 and scikit-learn, and check that their answers agree.
+
+    python benchmarks/peers.py DATA --peer FOLDER [--plot FILE]
+
+FOLDER holds `svm_learn` and `svm_classify`, built with `-O3 -march=native`. Without it, only the
+scikit-learn rows are run. The peer's rows take about a quarter of an hour.
+"""
+
+import argparse
+import random
+import re
+import sys
+import tempfile
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from measuring import ARSRL, corpora, report, run
+
+SUM = ("-t", 5, "-C", "+")
+SIZES = (100, 1_000, 2_500, 5_000, 10_000, 20_000, 40_000)
+TARGETS = {20_000: 300, 40_000: 600}
+TOLERANCE = 5e-3
+"""Each solver stops within about 1e-3 of the optimum."""
+
+
+def example_lines(corpus: Path, scratch: Path) -> list[str]:
+    """Return 60,000 boundary examples, with small feature numbers, which suit the peers best."""
+    options = ("--recipe", "diab2008", "--max-candidates", 60_000, "--output", scratch / "all")
+    run(ARSRL, "examples", corpus, *options)
+    numbers: dict[str, int] = {}
+    lines = []
+    for line in (scratch / "all").read_text("utf-8").splitlines():
+        trees, _, vector = line.partition("|ET|")
+        own = sorted(numbers.setdefault(n, len(numbers) + 1) for n in re.findall(r"(\d+):", vector))
+        lines.append(f"{trees}|ET| {' '.join(f'{number}:1' for number in own)} |EV|\n")
+    return lines
+
+
+def with_real_values(lines: list[str]) -> list[str]:
+    rng = random.Random(0)
+    return [re.sub(r":1(?= )", lambda _: f":{rng.uniform(0.5, 1.5):.3f}", line) for line in lines]
+
+
+class Race:
+    def __init__(self, peer: Path, scratch: Path) -> None:
+        self.peer = peer
+        self.train, self.test = scratch / "train", scratch / "test"
+        self.ours, self.theirs, self.output = scratch / "ours", scratch / "theirs", scratch / "out"
+
+    def decisions(self, model: Path) -> Any:
+        run(ARSRL, "svm", "classify", self.test, model, self.output)
+        return np.loadtxt(self.output)
+
+    def compare(
+        self, name: str, peer: float, command: tuple[object, ...], gap: float, target: int
+    ) -> float:
+        ours, narrow = (run(*command, repeat=5, ARSRL_SIMD=limit).seconds for limit in ("", "avx2"))
+        figure = f"{peer:7.2f} s /{ours:6.3f} s = {peer / ours:5.1f}x; AVX2 {peer / narrow:5.1f}x; differ {gap:.0e}"
+        report(name, figure, peer / ours >= target if target else None, f"{target}x")
+        if gap > TOLERANCE:
+            sys.exit("The decision values do not agree.")
+        return ours
+
+    def learn(
+        self,
+        name: str,
+        lines: list[str],
+        size: int,
+        flags: tuple[object, ...] = SUM,
+        target: int = 0,
+    ) -> tuple[float, float]:
+        self.train.write_text("".join(lines[:size]), "utf-8")
+        self.test.write_text("".join(lines[40_000:]), "utf-8")
+        arguments = (*flags, "-m", 8000, self.train)
+        peer = run(self.peer / "svm_learn", *arguments, self.theirs).seconds
+        command = (ARSRL, "svm", "learn", *arguments, self.ours)
+        run(*command)
+        gap = abs(self.decisions(self.ours) - self.decisions(self.theirs)).max()
+        return peer, self.compare(f"learn {size:,}, {name}", peer, command, gap, target)
+
+    def classify(self, name: str, lines: list[str], size: int, target: int = 0) -> None:
+        """Both classify with the model that arsrl has just written."""
+        self.test.write_text("".join(lines[40_000:][:size]), "utf-8")
+        arguments = (self.test, self.ours, self.output)
+        peer = run(self.peer / "svm_classify", *arguments).seconds
+        gap = abs(np.loadtxt(self.output) - self.decisions(self.ours)).max()
+        self.compare(
+            f"classify {size:,}, {name}", peer, (ARSRL, "svm", "classify", *arguments), gap, target
+        )
+
+
+def against_scikit_learn(lines: list[str]) -> None:
+    import scipy.sparse
+    from sklearn.svm import SVC
+
+    from arsrl.svm import TreeKernelSVC
+
+    rows = [[int(n) for n in re.findall(r"(\d+):", line.partition("|ET|")[2])] for line in lines]
+    columns, bounds = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    x = scipy.sparse.csr_matrix((np.ones(len(columns)), columns, bounds))
+    y = np.array([line[0] == "+" for line in lines[:40_000]])
+    # The same problem for all: the plain polynomial, with SVM-Light's default C for it.
+    settings = {"degree": 3, "gamma": 1.0, "coef0": 1.0}
+    ours = TreeKernelSVC(normalize=False, **settings)
+
+    def fit(model: Any, repeat: int) -> float:
+        times = []
+        for _ in range(repeat):
+            start = time.perf_counter()
+            model.fit(x[:40_000], y)
+            times.append(time.perf_counter() - start)
+        return float(np.median(times))
+
+    seconds = fit(ours, 5)
+    peers = [("scikit-learn", SVC, 40)]
+    if find_spec("sklearnex"):
+        from sklearnex.svm import SVC as IntelSVC
+
+        peers.append(("scikit-learn-intelex", IntelSVC, 10))
+    for name, kind, target in peers:
+        theirs = kind(kernel="poly", C=ours.C_, cache_size=8000, **settings)
+        peer = fit(theirs, 3)
+        gap = abs(theirs.decision_function(x[-5000:]) - ours.decision_function(x[-5000:])).max()
+        figure = f"{peer:7.2f} s /{seconds:6.3f} s = {peer / seconds:5.1f}x; differ {gap:.0e}"
+        report(f"fit 40,000, Poly3, {name}", figure, peer / seconds >= target, f"{target}x")
+        if gap > TOLERANCE:
+            sys.exit("The decision values do not agree.")
+
+
+def plot(times: dict[int, tuple[float, float]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for side, (name, style) in enumerate([("SVM-Light-TK 1.5", "s--"), ("arsrl", "o-")]):
+        axes.loglog(list(times), [pair[side] for pair in times.values()], style, label=name)
+    axes.set(xlabel="Arabic boundary examples", ylabel="Seconds to learn, whole process")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:,g}")
+    axes.grid(alpha=0.3)
+    axes.legend(frameon=False)
+    figure.savefig(path, dpi=110)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--peer", type=Path)
+    parser.add_argument("--plot", type=Path)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        arabic, english = (
+            example_lines(train, Path(folder)) for train, _ in corpora(options.data).values()
+        )
+        against_scikit_learn(arabic)
+        if not options.peer:
+            return
+        race, times = Race(options.peer, Path(folder)), {}
+        for size in SIZES:
+            times[size] = race.learn("Arabic", arabic, size, target=TARGETS.get(size, 0))
+            if size in (100, 20_000):
+                race.classify("Arabic", arabic, size, TARGETS.get(size, 0))
+        for name, lines, flags in [
+            ("English", english, SUM),
+            ("Arabic, trees only", arabic, ("-t", 5, "-C", "T")),
+            ("Arabic, real values", with_real_values(arabic), SUM),
+        ]:
+            race.learn(name, lines, 10_000, flags)
+            race.classify(name, lines, 5_000)
+        if options.plot:
+            plot(times, options.plot)
+
+
+if __name__ == "__main__":
+    main()
