@@ -44,6 +44,10 @@ def with_real_values(lines: list[str]) -> list[str]:
     return [re.sub(r":1(?= )", lambda _: f":{rng.uniform(0.5, 1.5):.3f}", line) for line in lines]
 
 
+def ratio(peer: float, ours: float) -> str:
+    return f"{peer:7.2f} s /{ours:6.3f} s = {peer / ours:5.1f}x"
+
+
 class Race:
     def __init__(self, peer: Path, scratch: Path) -> None:
         self.peer = peer
@@ -58,7 +62,7 @@ class Race:
         self, name: str, peer: float, command: tuple[object, ...], gap: float, target: int
     ) -> float:
         ours, narrow = (run(*command, repeat=5, ARSRL_SIMD=limit).seconds for limit in ("", "avx2"))
-        figure = f"{peer:7.2f} s /{ours:6.3f} s = {peer / ours:5.1f}x; AVX2 {peer / narrow:5.1f}x; differ {gap:.0e}"
+        figure = f"{ratio(peer, ours)}; AVX2 {peer / narrow:5.1f}x; differ {gap:.0e}"
         report(name, figure, peer / ours >= target if target else None, f"{target}x")
         if gap > TOLERANCE:
             sys.exit("The decision values do not agree.")
@@ -124,7 +128,7 @@ def against_scikit_learn(lines: list[str]) -> None:
         theirs = kind(kernel="poly", C=ours.C_, cache_size=8000, **settings)
         peer = fit(theirs, 3)
         gap = abs(theirs.decision_function(x[-5000:]) - ours.decision_function(x[-5000:])).max()
-        figure = f"{peer:7.2f} s /{seconds:6.3f} s = {peer / seconds:5.1f}x; differ {gap:.0e}"
+        figure = f"{ratio(peer, seconds)}; differ {gap:.0e}"
         report(f"fit 40,000, Poly3, {name}", figure, peer / seconds >= target, f"{target}x")
         if gap > TOLERANCE:
             sys.exit("The decision values do not agree.")

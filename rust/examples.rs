@@ -39,6 +39,7 @@ impl Vectors {
         let even = columns.iter().all(|column| column.len() == len);
         ensure!(known && even, Input, "templates must join columns of one length");
         let (mut vectors, mut name) = (Self::default(), Vec::new());
+        #[expect(clippy::needless_range_loop, reason = "`row` indexes inside the columns")]
         for row in 0..len {
             monitor.check()?;
             'templates: for (template, joined) in templates {

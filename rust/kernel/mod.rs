@@ -6,6 +6,7 @@
 //! tile nor on the thread that computes it.
 
 mod dots;
+mod groups;
 mod norms;
 mod number;
 mod polynomial;
@@ -138,7 +139,7 @@ pub struct Queries {
 
 /// Some target examples, ready to meet any number of queries.
 pub struct Tile {
-    parts: Vec<Side<tree::Targets, polynomial::Targets>>,
+    parts: Vec<Side<groups::Targets, polynomial::Targets>>,
     pub len: usize,
 }
 
@@ -243,13 +244,8 @@ impl<E: Borrow<Examples> + Sync> Space<E> {
             }
             (Kind::Tree(_), None) => Side::Absent,
             (Kind::Polynomial(kernel), _) => {
-                let scale = |row: usize| scales[row].to_f64();
-                Side::Polynomial(polynomial::Queries::new(
-                    kernel,
-                    self.vectors(part),
-                    queries,
-                    scale,
-                ))
+                let vectors = self.vectors(part);
+                Side::Polynomial(polynomial::Queries::new(kernel, vectors, queries, (own, scales)))
             }
         }
     }
@@ -289,7 +285,7 @@ impl<E: Borrow<Examples> + Sync> Space<E> {
             let numbers = translation.map(|(numbers, _)| &numbers[..]);
             match (part.kind, self.examples.borrow().trees.get(part.column)) {
                 (Kind::Tree(kernel), Some(trees)) => {
-                    Side::Tree(tree::Targets::new(&kernel, trees, rows, scales, numbers))
+                    Side::Tree(groups::Targets::new(&kernel, trees, rows, scales, numbers))
                 }
                 (Kind::Tree(_), None) => Side::Absent,
                 (Kind::Polynomial(_), _) => {

@@ -1,14 +1,17 @@
 //! The polynomial kernel `(s x·y + r)^d`, between whole sets of sparse vectors.
 
 use super::dots::{BLOCK, Block, Index};
+use super::number::Wide;
 use super::{Polynomial, Query};
 use crate::examples::Vectors;
 use crate::progress::Monitor;
 use crate::table::Lists;
 use crate::{Result, vectorized};
 
-/// Queries summed in `f32` before the sums move to `f64`, so that rounding cannot build up.
+/// At most this many queries are summed in `f32` before the sums move to `f64`.
 const RUN: usize = 64;
+/// Runs are shorter where their sums could pass this, so that rounding stays below the tolerance.
+const LARGEST_SUM: f64 = 512.0;
 
 impl Polynomial {
     pub fn of(&self, dot: f64) -> f64 {
@@ -44,6 +47,7 @@ pub struct Queries {
     kernel: Polynomial,
     vectors: Lists<(u32, f32)>,
     weights: Lists<(u32, f32)>,
+    run: usize,
 }
 
 impl Queries {
@@ -51,14 +55,18 @@ impl Queries {
         kernel: Polynomial,
         vectors: &Vectors,
         queries: &[Query],
-        scale: impl Fn(usize) -> f64,
+        (own, scales): (&[Wide], &[Wide]),
     ) -> Self {
-        let mut new = Self { kernel, vectors: Lists::default(), weights: Lists::default() };
+        let (mut rows, mut scaled, mut heaviest) = (Lists::default(), Lists::default(), 0.0);
         for &Query { row, weights } in queries {
-            new.vectors.push(vectors.rows.get(row).iter().copied());
-            new.weights.push(weights.iter().map(|&(to, w)| (to, (w * scale(row)) as f32)));
+            let (own, scale) = (own[row].to_f64(), scales[row].to_f64());
+            rows.push(vectors.rows.get(row).iter().copied());
+            scaled.push(weights.iter().map(|&(output, weight)| (output, (weight * scale) as f32)));
+            let terms = weights.iter().map(|(_, weight)| (weight * own * scale * scale).abs());
+            heaviest = terms.fold(heaviest, f64::max);
         }
-        new
+        let run = ((LARGEST_SUM / heaviest) as usize).clamp(1, RUN);
+        Self { kernel, vectors: rows, weights: scaled, run }
     }
 
     /// Hands `flush` each output's sums over a run of queries, for one block of targets at a time.
@@ -72,9 +80,9 @@ impl Queries {
     ) -> Result<()> {
         let mut sums = vec![Block([0.0; BLOCK]); outputs];
         let mut dots = Block([0.0; BLOCK]);
-        let mut found = vec![Vec::new(); RUN.min(self.vectors.len())];
-        for first in (0..self.vectors.len()).step_by(RUN) {
-            let run = first..self.vectors.len().min(first + RUN);
+        let mut found = vec![Vec::new(); self.run.min(self.vectors.len())];
+        for first in (0..self.vectors.len()).step_by(self.run) {
+            let run = first..self.vectors.len().min(first + self.run);
             let mut touched = vec![false; outputs];
             for (query, found) in run.clone().zip(&mut found) {
                 index.look_up(self.vectors.get(query), found);

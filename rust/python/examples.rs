@@ -130,8 +130,8 @@ impl Examples {
     #[staticmethod]
     fn beside(py: Python<'_>, sets: Vec<Py<Self>>) -> PyResult<Self> {
         let joined = py.detach(|| {
-            let mut joined = examples::Examples::default();
-            joined.len = sets.first().map_or(0, |set| set.get().0.len);
+            let len = sets.first().map_or(0, |set| set.get().0.len);
+            let mut joined = examples::Examples { len, ..Default::default() };
             for Self(set) in sets.iter().map(Py::get) {
                 ensure!(
                     set.len == joined.len,

@@ -11,6 +11,9 @@ use crate::solver::{self, Settings};
 use crate::svmlight::Source;
 use crate::{Error, machine};
 
+/// Labels, decision values, and the most trees and vectors that an example had.
+type Classified = (Vec<f64>, Vec<f64>, (usize, usize));
+
 #[pyclass(frozen, from_py_object, module = "arsrl._core")]
 #[derive(Clone)]
 pub struct Part(kernel::Part);
@@ -150,7 +153,7 @@ impl Machine {
         text: PyBackedBytes,
         name: &str,
         threads: Option<i64>,
-    ) -> PyResult<(Vec<f64>, Vec<f64>, (usize, usize))> {
+    ) -> PyResult<Classified> {
         let source = Source { text: &text, name, first_line: 1, needs_class: false };
         run(py, threads, None, |monitor| {
             let pieces = source.map_pieces(monitor, |piece| {

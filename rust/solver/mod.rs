@@ -21,16 +21,17 @@ use crate::kernel::{Query, Space, Tile};
 use crate::progress::Monitor;
 use crate::table::Lists;
 use crate::{Result, ensure};
-use active::Active;
+use active::Workshop;
 use cache::Cache;
-use smo::Variable;
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(format!("T_{name}")).map_or(default, |v| v.parse().unwrap())
-}
+use smo::{Extremes, Variable};
 
 /// Up to this many examples, several machines do best with the whole kernel matrix.
 const SHARED_MATRIX: usize = 3_000;
+/// Each stage sees this many times the examples of the one before.
+const GROWTH: usize = 3;
+const SMALLEST_STAGE: usize = 1_024;
+/// The gaps at which a stage ends: on part of the examples, and on all of them for the first time.
+const ROUGH: [f64; 2] = [1.0, 0.2];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -57,43 +58,24 @@ pub struct Solution {
     pub cache_bytes: usize,
 }
 
-/// The highest gradient among variables that can rise, and the lowest among those that can fall.
-struct Extremes {
-    highest: f64,
-    lowest: f64,
-}
-
-impl Extremes {
-    fn of(variables: &[Variable]) -> Self {
-        let (mut highest, mut lowest) = (f64::NEG_INFINITY, f64::INFINITY);
-        for v in variables {
-            highest = if v.can_rise() & (v.gradient > highest) { v.gradient } else { highest };
-            lowest = if v.can_fall() & (v.gradient < lowest) { v.gradient } else { lowest };
-        }
-        Self { highest, lowest }
-    }
-
-    fn gap(&self) -> f64 {
-        (self.highest - self.lowest).max(0.0)
-    }
-
-    /// The mean gradient of the free variables or, with none, the middle of what is feasible.
-    fn bias(&self, variables: &[Variable]) -> f64 {
-        let free = variables.iter().filter(|v| v.is_free());
-        match free.fold((0.0, 0), |(sum, count), v| (sum + v.gradient, count + 1)) {
-            (_, 0) if self.highest.is_infinite() => self.lowest,
-            (_, 0) if self.lowest.is_infinite() => self.highest,
-            (_, 0) => f64::midpoint(self.highest, self.lowest),
-            (sum, count) => sum / f64::from(count),
-        }
-    }
-}
-
 struct Problem {
     variables: Vec<Variable>,
     /// The multipliers that the gradients reflect.
     counted: Vec<f64>,
+    /// Whether rounding errors keep it from reaching the tolerance.
     stuck: bool,
+}
+
+impl Problem {
+    fn has_moved(&self) -> bool {
+        self.variables.iter().zip(&self.counted).any(|(v, &counted)| v.beta != counted)
+    }
+
+    /// Makes the next update start from nothing, as examples that are new to it must.
+    fn forget_gradients(&mut self) {
+        self.counted.fill(0.0);
+        self.variables.iter_mut().for_each(|v| v.gradient = v.bound.signum());
+    }
 }
 
 /// Trains one machine for each class in `positives`, against all other examples.
@@ -130,80 +112,10 @@ pub fn solve(
     };
     let mut problems: Vec<Problem> = positives.iter().map(problem).collect();
 
-    let shared = problems.len() > 1 && n <= SHARED_MATRIX;
-    let working_set =
-        Cache::capacity(cache_mb).min(if shared { n } else { tune("W", 2048.0) as usize });
-    let mut cache = Cache::default();
-    let mut active = Active { space, cache: &mut cache, working_set, monitor };
-
-    let growth = tune("GROW", 4.0) as usize;
-    let mut stages = vec![n];
-    while !shared && stages[stages.len() - 1] > growth * 1024 {
-        stages.push(stages[stages.len() - 1] / growth);
-    }
-    let mut tiles = Vec::new();
-    let mut seen = stages.pop().unwrap_or(n);
-    let mut goal = if stages.is_empty() { tolerance } else { tune("ROUGH", 0.3).max(tolerance) };
-    let mut pass = 0;
-    loop {
-        let count = problems.len() as f64;
-        let mut open = Vec::new();
-        for (index, problem) in problems.iter_mut().enumerate() {
-            let variables = &mut problem.variables[..seen];
-            if !problem.stuck && Extremes::of(variables).gap() > tolerance {
-                problem.stuck = !active.solve(variables, goal)? && goal == tolerance;
-            }
-            // Each stage on all the examples takes about half of the time that is left.
-            let done = f64::from(pass) + (index + 1) as f64 / count;
-            monitor.report((seen as f64 / n as f64) * (1.0 - 0.5f64.powf(done)));
-            if !stages.is_empty()
-                || problem.variables.iter().zip(&problem.counted).any(|(v, &b)| v.beta != b)
-            {
-                open.push(problem);
-            }
-        }
-        if open.is_empty() && goal == tolerance {
-            break;
-        }
-        let mut from = 0;
-        if let Some(next) = stages.pop() {
-            from = seen;
-            seen = next;
-            if stages.is_empty() {
-                goal = tune("MID", 0.2).max(tolerance);
-            }
-        } else {
-            goal = tolerance;
-            pass += 1;
-        }
-        let t0 = std::time::Instant::now();
-        if from > 0 {
-            for problem in &mut open {
-                problem.counted.fill(0.0);
-                problem.variables.iter_mut().for_each(|v| v.gradient = v.bound.signum());
-            }
-        }
-        let covered: usize = tiles.iter().map(|tile: &Tile| tile.len).sum();
-        tiles.extend(space.tiles(&(covered..seen).collect::<Vec<_>>(), monitor)?);
-        update_gradients(space, &tiles, &mut open, monitor)?;
-        if tune("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "pass over {seen} for {} {:?}; violators {}",
-                open.len(),
-                t0.elapsed(),
-                open.first().map_or(0, |p| {
-                    let v = &p.variables[..seen];
-                    let b = Extremes::of(v).bias(v);
-                    v.iter()
-                        .filter(|v| {
-                            v.can_rise() && v.gradient > b + tolerance
-                                || v.can_fall() && v.gradient < b - tolerance
-                        })
-                        .count()
-                })
-            );
-        }
-    }
+    let capacity = Cache::capacity(cache_mb);
+    let whole = problems.len() > 1 && n <= SHARED_MATRIX.min(capacity);
+    let mut workshop = Workshop { space, cache: Cache::default(), capacity, whole, monitor };
+    optimize(&mut workshop, &mut problems, tolerance)?;
 
     let support: Vec<usize> =
         (0..n).filter(|&row| problems.iter().any(|p| p.variables[row].beta != 0.0)).collect();
@@ -218,8 +130,48 @@ pub fn solve(
         objectives: problems.iter().map(|p| p.variables.iter().map(objective).sum()).collect(),
         c,
         gap: extremes.iter().map(Extremes::gap).fold(0.0, f64::max),
-        cache_bytes: cache.bytes(),
+        cache_bytes: workshop.cache.bytes(),
     })
+}
+
+/// Runs the stages. On return every gradient is up to date.
+fn optimize(workshop: &mut Workshop, problems: &mut [Problem], tolerance: f64) -> Result<()> {
+    let Workshop { space, monitor, whole, .. } = *workshop;
+    let (n, count) = (space.rows().len(), problems.len());
+    let smaller = |&size: &usize| Some(size / GROWTH).filter(|&s| s >= SMALLEST_STAGE && !whole);
+    let mut sizes: Vec<usize> = std::iter::successors(Some(n), smaller).collect();
+    let mut seen = sizes.pop().unwrap_or(n);
+    let mut tiles: Vec<Tile> = Vec::new();
+    let mut full_stages = u8::from(sizes.is_empty());
+    loop {
+        let goal = match full_stages {
+            0 => ROUGH[usize::from(seen == n)].max(tolerance),
+            _ => tolerance,
+        };
+        for (index, problem) in problems.iter_mut().enumerate() {
+            if !problem.stuck {
+                let reached = workshop.solve(&mut problem.variables[..seen], goal)?;
+                problem.stuck = !reached && full_stages > 0;
+            }
+            // A stage on all the examples takes about half of the time that is left.
+            let stages = f64::from(full_stages) + (index + 1) as f64 / count as f64;
+            monitor.report((seen as f64 / n as f64).powi(2) * (1.0 - 0.5f64.powf(stages)));
+        }
+        if full_stages > 0 && !problems.iter().any(Problem::has_moved) {
+            return Ok(());
+        }
+        match sizes.pop() {
+            Some(size) => {
+                seen = size;
+                problems.iter_mut().for_each(Problem::forget_gradients);
+            }
+            None => full_stages = full_stages.saturating_add(1),
+        }
+        let covered: usize = tiles.iter().map(|tile| tile.len).sum();
+        tiles.extend(space.tiles(&(covered..seen).collect::<Vec<_>>(), monitor)?);
+        let mut moved: Vec<_> = problems.iter_mut().filter(|p| p.has_moved()).collect();
+        update_gradients(space, &tiles, &mut moved, monitor)?;
+    }
 }
 
 /// Brings the gradients of the tiles' examples up to date, for all the problems in one pass.

@@ -33,6 +33,38 @@ impl Variable {
     }
 }
 
+/// The highest gradient among variables that can rise, and the lowest among those that can fall.
+pub struct Extremes {
+    pub highest: f64,
+    pub lowest: f64,
+}
+
+impl Extremes {
+    pub fn of(variables: &[Variable]) -> Self {
+        let (mut highest, mut lowest) = (f64::NEG_INFINITY, f64::INFINITY);
+        for v in variables {
+            highest = if v.can_rise() & (v.gradient > highest) { v.gradient } else { highest };
+            lowest = if v.can_fall() & (v.gradient < lowest) { v.gradient } else { lowest };
+        }
+        Self { highest, lowest }
+    }
+
+    pub fn gap(&self) -> f64 {
+        (self.highest - self.lowest).max(0.0)
+    }
+
+    /// The mean gradient of the free variables or, with none, the middle of what is feasible.
+    pub fn bias(&self, variables: &[Variable]) -> f64 {
+        let free = variables.iter().filter(|v| v.is_free());
+        match free.fold((0.0, 0), |(sum, count), v| (sum + v.gradient, count + 1)) {
+            (_, 0) if self.highest.is_infinite() => self.lowest,
+            (_, 0) if self.lowest.is_infinite() => self.highest,
+            (_, 0) => f64::midpoint(self.highest, self.lowest),
+            (sum, count) => sum / f64::from(count),
+        }
+    }
+}
+
 /// The first index of the largest value, and that value.
 #[inline(always)]
 fn arg_max(values: &[f32]) -> (usize, f32) {

@@ -1,5 +1,6 @@
 """The `arsrl` command. A command parses flags, calls the library and prints."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -24,6 +25,8 @@ COMMANDS: tuple[str, ...] = (
 
 def main() -> None:
     """Run the command line, loading only the command that was asked for."""
+    # A corpus is millions of small objects with no cycles, which the collector need not revisit.
+    gc.set_threshold(50_000, 20, 20)
     with reported():
         if sys.argv[1:2] == ["svm"]:
             import_module("arsrl.cli.svm").run(sys.argv[2:])

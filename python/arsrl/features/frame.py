@@ -11,6 +11,14 @@ _BE_AND_GET = frozenset([*_BE, "get", "gets", "got", "gotten", "getting"])
 CLAUSES = ("S", "SQ", "SINV")
 
 
+def _climb(
+    node: int, labels: list[str], parents: list[int], known: dict[int, tuple[str, int]]
+) -> tuple[str, int]:
+    path, top = known.get(parents[node]) or _climb(parents[node], labels, parents, known)
+    known[node] = found = (f"{labels[node]}↑{path}", top)
+    return found
+
+
 class Frame:
     """The unit of feature extraction: each of its `candidates` becomes one example.
 
@@ -66,12 +74,7 @@ class Frame:
         labels, parents = self.parse.labels, self.parse.parents
         known = {node: (labels[node], node) for node in self.ancestors}
 
-        def climb(node: int) -> tuple[str, int]:
-            path, top = known.get(parents[node]) or climb(parents[node])
-            known[node] = found = (f"{labels[node]}↑{path}", top)
-            return found
-
-        return [known.get(node) or climb(node) for node in self.candidates]
+        return [known.get(node) or _climb(node, labels, parents, known) for node in self.candidates]
 
     @cached_property
     def paths(self) -> list[str]:
