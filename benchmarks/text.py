@@ -158,8 +158,7 @@ def parser_and_labeler(data: Path) -> Iterator[str]:
 
 def end_to_end(data: Path) -> Iterator[str]:
     train, test = starter.sentences("train"), starter.sentences("test")
-    front_end, copies = FrontEnd.train_and_reparse(train)
-    labeler = arsrl.train(train + copies)
+    labeler = arsrl.train(train, pipeline=True)
     for name, sentences in (("raw text", from_text(front_end, test)), ("gold trees", test)):
         f1 = scores(roles, test, labeler.label(sentences, find_predicates=True))[0]
         yield f"All, from {name} | starter test part, model-labelled | SRL F1 {f1:.1f}"

@@ -5,6 +5,7 @@ import json
 import sys
 
 import pytest
+
 from arsrl import starter
 from arsrl.errors import MissingExtraError
 from arsrl.text import FrontEnd

@@ -5,6 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from arsrl import corpus, starter
 from arsrl.arabic import analyze, reduced_tag, to_buckwalter, unvocalized
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
@@ -12,8 +15,6 @@ from arsrl.sentence import Sentence, Token
 from arsrl.text import FrontEnd
 from arsrl.text.lexicon import Entry, Lexicon
 from arsrl.text.tag_sets import converted
-from hypothesis import given
-from hypothesis import strategies as st
 
 TEXT = "ونشرت الوزارة تقريرها في العاصمة."
 WORDS = ["و", "نشرت", "الوزارة", "تقرير", "ها", "في", "العاصمة", "."]

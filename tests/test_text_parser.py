@@ -1,10 +1,11 @@
 """Trees as actions, and the parser that learns them."""
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 from arsrl.sentence import MAX_DEPTH, Constituent, Token
 from arsrl.text.parser import Parser
 from arsrl.text.transitions import actions_of, tree_of
-from hypothesis import given
-from hypothesis import strategies as st
 
 
 def build(shape, start=0):

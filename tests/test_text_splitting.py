@@ -3,12 +3,13 @@
 import itertools
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.text.clitics import Split, attach, splits
 from arsrl.text.spelling import letters, spans
 from arsrl.text.splitting import MAX_CHARACTERS, MAX_WORDS, split
-from hypothesis import given
-from hypothesis import strategies as st
 
 PARTS = [
     "قال",
