@@ -77,7 +77,7 @@ def roles(sentence: Sentence) -> list[Hashable]:
     ]
 
 
-def from_text(front_end: FrontEnd, gold: Sequence[Sentence]) -> Iterator[Sentence]:
+def from_text(front_end: FrontEnd | arsrl.Labeler, gold: Sequence[Sentence]) -> Iterator[Sentence]:
     return front_end.analyze((f"{sentence.text}\n" for sentence in gold), one_per_line=True)
 
 
@@ -159,7 +159,7 @@ def parser_and_labeler(data: Path) -> Iterator[str]:
 def end_to_end(data: Path) -> Iterator[str]:
     train, test = starter.sentences("train"), starter.sentences("test")
     labeler = arsrl.train(train, pipeline=True)
-    for name, sentences in (("raw text", from_text(front_end, test)), ("gold trees", test)):
+    for name, sentences in (("raw text", from_text(labeler, test)), ("gold trees", test)):
         f1 = scores(roles, test, labeler.label(sentences, find_predicates=True))[0]
         yield f"All, from {name} | starter test part, model-labelled | SRL F1 {f1:.1f}"
 
