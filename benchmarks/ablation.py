@@ -35,11 +35,8 @@ CHANGES = {
     "no tree kernel": {f"{stage}.kernel": "poly2" for stage in STAGES},
     "the tree kernel alone": {f"{stage}.kernel": "marked" for stage in STAGES},
     "no usual: features": without("usual:"),
-    "no case, agreement or full tags": without(
-        "case", "agreement", "full_tag", "kind", "definite", "nominals"
-    ),
+    "no case, agreement or full tags": without("case", "agreement", "full_tag", "kind", "definite"),
     "no derived form or root": without("derived_form", "root"),
-    "no view of the other arguments": without("argument", "other_nominals", "rank"),
     "no word features": without("word", "suffix", "prefix"),
     "the 2008 features only": {
         f"{s}.features": arsrl.load_recipe("diab2008").roles.features for s in STAGES
@@ -64,10 +61,8 @@ def main(data: Path, *languages: str) -> None:
             system = systems.get(name) or arsrl.train(seen, BASE.changed(CHANGES[name])).system
             scores = arsrl.evaluate(unseen, system.label(unseen))
             change = f1_difference(scores, base)
-            report(
-                f"  {name}",
-                f"{scores.overall.f1:.2f}  {change.value:+.2f} [{change.low:+.2f}, {change.high:+.2f}]",
-            )
+            interval = f"[{change.low:+.2f}, {change.high:+.2f}]"
+            report(f"  {name}", f"{scores.overall.f1:.2f}  {change.value:+.2f} {interval}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@
 //!
 //! | module | subject |
 //! |---|---|
-//! | `error`, `progress`, `simd`, `table` | failures, stopping, vector instructions, interning |
+//! | `error`, `progress`, `table` | failures, stopping, interning |
+//! | `float`, `simd` | precision, vector instructions |
 //! | `forest`, `examples` | shared subtrees; columns of trees and vectors |
 //! | `brackets`, `shapes`, `svmlight` | examples from text or from a sentence's parse |
 //! | `kernel` | tree and polynomial kernels over whole sets of examples |
@@ -16,6 +17,7 @@
 pub mod brackets;
 pub mod error;
 pub mod examples;
+pub mod float;
 pub mod forest;
 pub mod kernel;
 pub mod linear;

@@ -54,11 +54,14 @@ impl Source<'_> {
         let read = |piece: std::ops::Range<usize>| {
             let mut reader = Reader::new(self.needs_class);
             let mut start = piece.start;
-            for length in memchr::memchr_iter(b'\n', &text[piece.clone()]).chain([piece.len()]) {
+            for length in
+                memchr::memchr2_iter(b'\n', b'\r', &text[piece.clone()]).chain([piece.len()])
+            {
                 monitor.check()?;
                 let end = piece.start + length;
                 reader.line(&text[start.min(end)..end]).map_err(|error| {
-                    let before = memchr::memchr_iter(b'\n', &text[..start]).count();
+                    let ends = |end| memchr::memchr_iter(end, &text[..start]).count();
+                    let before = ends(b'\n').max(ends(b'\r'));
                     error.at(format_args!("{}:{}", self.name, self.first_line + before))
                 })?;
                 start = end + 1;

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -104,3 +107,39 @@ def test_the_starter_model_is_the_starter_corpus_trained_with_the_default_recipe
     text = "\n".join(sentence.text for sentence in test)
     labelled = [list(model.label_text(text, one_per_line=True)) for model in (shipped, fresh)]
     assert arsrl.evaluate(*labelled).overall.f1 > 99
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "زار الرئيس بيروت * أمس",
+        "(AFP) زار الرئيس بيروت.",
+        "الأهلي 2 1 الزمالك في المباراة النهائية",
+    ],
+)
+def test_text_that_looks_a_little_like_a_corpus_is_text(cli, line):
+    assert [row["text"] for row in rows(cli("label", "--model", "starter", input=line).stdout)] == [
+        line
+    ]
+
+
+def test_the_items_of_a_list_are_lines():
+    lines = ["افتتح الوزير مدرسة", "زار الرئيس بيروت"]
+    assert [s.text for s in arsrl.load("starter").label_text(lines, one_per_line=True)] == lines
+
+
+def test_an_output_replaces_no_file_of_an_input_folder(cli, tmp_path):
+    arsrl.write(starter.sentences("test")[:3], corpus := tmp_path / "a.jsonl")
+    before = corpus.read_bytes()
+    cli("train", tmp_path, "--model", corpus, status=2)
+    cli("label", tmp_path, "--model", "starter", "--output", corpus, status=2)
+    assert corpus.read_bytes() == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs /dev/stdout")
+def test_standard_output_by_name_is_appended_to(tmp_path):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("a") as stream:
+        command = [sys.executable, "-m", "arsrl", "recipe", "--output", "/dev/stdout"]
+        subprocess.run(command, stdout=stream, check=True)
+    assert log.read_text().startswith('earlier\nname = "default"')

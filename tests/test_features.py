@@ -189,7 +189,7 @@ def test_case_and_agreement_tell_subject_from_object():
     frame = paper_frame(ARG0, ARG1)
     assert TEMPLATES["kind"](frame) == ["NP:NOM", "NP:ACC"]
     assert TEMPLATES["agreement"](frame) == ["===", "=≠="]
-    assert TEMPLATES["argument_labels"](frame) == ["V,[NP],NP", "V,NP,[NP]"]
+    assert TEMPLATES["rank"](frame) == ["1/3", "2/3"]
     assert frame.subject == frame.candidates[0]
 
 

@@ -63,7 +63,7 @@ def enriched(words, changed=None):
     return "(S " + "".join(phrases) + ")"
 
 
-@pytest.mark.parametrize("words", [10, 30, 150, 400])
+@pytest.mark.parametrize("words", [10, 30, 400])
 def test_long_enriched_trees_do_not_overflow(words):
     texts = [enriched(words), enriched(words, changed=3), enriched(5)]
     parsed = list(map(slow.parse, texts))

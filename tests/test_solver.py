@@ -183,3 +183,20 @@ def test_misuse_is_named():
     with pytest.raises(InputError, match="same form"):
         TreeKernelSVC().fit(["(A b)", {1: 1}], [0, 1])
     assert TreeKernelSVC().fit(trees, [0, 1]).predict([]).shape == (0,)
+
+
+def test_unscaled_features_keep_their_precision():
+    """Kernel values near 1e7 cancel to decision values near 1."""
+    rng = np.random.default_rng(0)
+    x = (rng.normal(size=(120, 4)) * [1000, 30, 1, 0.1] + [3000, 0, 0, 0]).astype("f4").astype("f8")
+    signs = np.where(x[:, 2] + 0.3 * rng.normal(size=120) > 0, 1, -1)
+    model = TreeKernelSVC(C=1, degree=1, coef0=0, normalize=False).fit(x, signs)
+    weights = model.dual_coef_[0] @ x[model.support_]
+    values = x @ weights + model.intercept_
+    np.testing.assert_allclose(model.decision_function(x), values, atol=1e-6)
+    primal = weights @ weights / 2 + np.maximum(0, 1 - signs * values).sum()
+    assert model.dual_objective_[0] == pytest.approx(primal, rel=1e-3)
+    with pytest.raises(InputError, match="3 features, but the model was fitted on 4"):
+        model.predict(x[:, :3])
+    with pytest.raises(OptionError, match="settings are numbers"):
+        TreeKernelSVC(gamma="scale").fit(x, signs)

@@ -96,9 +96,10 @@ def test_empty_and_absent_parts_set_the_default_c(rest, parts, tmp_path):
     assert learn(tmp_path / "two", tmp_path / "m", "-t 5 -C +")["C"] == pytest.approx(1 / parts)
 
 
-def test_a_file_as_people_save_it_gives_the_same_model(tmp_path):
+@pytest.mark.parametrize("end", [" \r\n\r\n", "\r"])
+def test_a_file_as_people_save_it_gives_the_same_model(end, tmp_path):
     text = (BALANCED / "train.dat").read_text()
-    saved = "\ufeff# a comment\n" + text.replace(" ", "\t").replace("\n", " \r\n\r\n")
+    saved = f"\ufeff# a comment\n{text}".replace(" ", "\t").replace("\n", end)
     (tmp_path / "saved").write_bytes(saved.encode())
     learn(BALANCED / "train.dat", tmp_path / "a", "-t 5 -C +")
     learn(tmp_path / "saved", tmp_path / "b", "-t 5 -C +")

@@ -6,6 +6,19 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
+__all__ = [
+    "Examples",
+    "Machine",
+    "Parser",
+    "Part",
+    "Solution",
+    "Tagger",
+    "__version__",
+    "gram",
+    "instructions",
+    "log_scales",
+    "solve",
+]
 __version__: str
 
 def instructions() -> str:

@@ -3,11 +3,12 @@
 import errno
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, cast
 
 StrPath = str | os.PathLike[str]
 
@@ -17,12 +18,18 @@ def binary_output(path: StrPath) -> Iterator[BinaryIO]:
     """Open a temporary file that replaces `path` once the block ends without an error.
 
     Enter the block before long work, so that a path that cannot be written fails at once.
+    `-` is standard output.
     """
+    if str(path) == "-":
+        yield sys.stdout.buffer
+        return
     target = Path(path)
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, "Is a folder; name a file", str(path))
-    if target.exists() and not target.is_file():  # A device or a pipe cannot be replaced.
-        with target.open("wb") as stream:
+    # A device or a pipe cannot be replaced, and /dev/stdout must not be, wherever it leads.
+    is_descriptor = re.fullmatch(r"/dev/std\w+|/(dev|proc/\w+)/fd/\d+", target.as_posix())
+    if is_descriptor or (target.exists() and not target.is_file()):
+        with target.open("ab") as stream:
             yield stream
         return
     target = target.resolve()
@@ -42,10 +49,23 @@ def binary_output(path: StrPath) -> Iterator[BinaryIO]:
 
 
 @contextmanager
+def data_output(path: StrPath) -> Iterator[BinaryIO]:
+    """Like `binary_output`, but a name that ends in `.gz` is compressed."""
+    with binary_output(path) as stream:
+        if not str(path).lower().endswith(".gz"):
+            yield stream
+            return
+        import gzip
+
+        with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+            yield cast(BinaryIO, packed)
+
+
+@contextmanager
 def text_output(path: StrPath | None) -> Iterator[TextIO]:
-    """Like `binary_output`, for UTF-8 text. `None` and `-` mean standard output."""
+    """Like `data_output`, for UTF-8 text. `None` and `-` mean standard output."""
     if path is None or str(path) == "-":
         yield sys.stdout
         return
-    with binary_output(path) as stream, io.TextIOWrapper(stream, "utf-8", newline="\n") as text:
+    with data_output(path) as stream, io.TextIOWrapper(stream, "utf-8", newline="\n") as text:
         yield text

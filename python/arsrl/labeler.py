@@ -54,6 +54,7 @@ class Labeler:
         Predicates come from the input, unless it marks none or `find_predicates` is set. A model
         that `reads_text` first adds the tags and trees that are missing.
         """
+        _check_sentences(sentences)
         if self.front_end:
             sentences = self.front_end.complete(sentences, threads=threads)
         return self.system.label(sentences, find=find_predicates, threads=threads)
@@ -67,6 +68,8 @@ class Labeler:
         threads: int | None = None,
     ) -> Iterator[Sentence]:
         """Split, tag and parse raw text without labeling it."""
+        if isinstance(text, list | tuple):
+            text = (line if line.endswith(("\n", "\r")) else f"{line}\n" for line in text)
         return self._text_stages().analyze(
             text, one_per_line=one_per_line, analyzer=cast(Any, analyzer), threads=threads
         )
@@ -80,7 +83,7 @@ class Labeler:
         analyzer: str = "trained",
         threads: int | None = None,
     ) -> Iterator[Sentence]:
-        """Yield the labelled sentences of raw Arabic text, or of chunks such as a file's lines.
+        """Yield the labelled sentences of raw Arabic text: a string, a list of lines or a file.
 
         `predicates` names the only words, or token indices, to label.
 
@@ -153,6 +156,14 @@ class Labeler:
         return _from_bytes, (self.to_bytes(), "a pickled labeler")
 
 
+def _check_sentences(sentences: object) -> None:
+    if isinstance(sentences, str | Path | Sentence):
+        raise InputError(
+            "expected some sentences, such as a list or `arsrl.read(path)`. For raw text, use "
+            "`label_text`."
+        )
+
+
 def _of_words(words: Sequence[str]) -> Sentence:
     if isinstance(words, str):
         raise InputError("each sentence must be a list of tokens. For a string, use label_text.")
@@ -177,6 +188,7 @@ def train(
     its layer. `threads` defaults to all cores and does not change the model. `progress` is called
     with the name of a step and the share of it that is done.
     """
+    _check_sentences(sentences)
     recipe = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates)
     if not cache_mb > 0 or (threads is not None and threads < 1):
         raise OptionError("threads and cache_mb must be above 0.")

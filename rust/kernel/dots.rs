@@ -9,6 +9,7 @@ use pulp::{Simd, WithSimd, bytemuck};
 use rustc_hash::FxHashMap;
 
 use crate::examples::Vectors;
+use crate::float::Float;
 use crate::table::Lists;
 
 pub const BLOCK: usize = 512;
@@ -111,7 +112,7 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn dots(&self, query: &[(usize, f32)], block: usize, Block(out): &mut Block<f32>) {
+    pub fn dots<F: Float>(&self, query: &[(usize, f32)], block: usize, Block(out): &mut Block<F>) {
         let places = &self.places[block..];
         match &self.columns {
             Columns::Masks(masks) => {
@@ -121,14 +122,16 @@ impl Index {
                 out.iter_mut().zip(counts).for_each(|(out, &count)| *out = count.into());
             }
             Columns::Values { postings, dense } => {
-                out.fill(0.0);
+                out.fill(F::default());
                 for &(place, value) in query {
                     let column = places[place] as usize;
                     if let Some(column) = &dense[column] {
-                        out.iter_mut().zip(&column.0).for_each(|(out, &x)| *out += value * x);
+                        out.iter_mut()
+                            .zip(&column.0)
+                            .for_each(|(out, &x)| *out += F::from(value) * x.into());
                     } else {
                         for &(at, x) in postings.get(column) {
-                            out[at as usize % BLOCK] += value * x;
+                            out[at as usize % BLOCK] += F::from(value) * x.into();
                         }
                     }
                 }

@@ -17,6 +17,7 @@ use std::borrow::Borrow;
 use rayon::prelude::*;
 
 use crate::examples::{Examples, Vectors};
+use crate::float::{Float, LARGEST_SINGLE_TERM};
 use crate::forest::{Forest, NodeId};
 use crate::progress::Monitor;
 use crate::{Result, ensure};
@@ -236,23 +237,37 @@ impl<E: Borrow<Examples> + Sync> Space<E> {
         index: usize,
         queries: &[Query],
         outputs: usize,
+        double: bool,
     ) -> Side<tree::Queries, polynomial::Queries> {
         let (part, Measures { own, scales, .. }) = (&self.parts[index], &self.measures[index]);
         match (part.kind, self.examples.borrow().trees.get(part.column)) {
-            (Kind::Tree(kernel), Some(trees)) => {
-                Side::Tree(tree::Queries::new(&kernel, trees, queries, outputs, (own, scales)))
-            }
+            (Kind::Tree(kernel), Some(trees)) => Side::Tree(tree::Queries::new(
+                &kernel,
+                trees,
+                queries,
+                outputs,
+                (own, scales),
+                double,
+            )),
             (Kind::Tree(_), None) => Side::Absent,
             (Kind::Polynomial(kernel), _) => {
                 let vectors = self.vectors(part);
-                Side::Polynomial(polynomial::Queries::new(kernel, vectors, queries, (own, scales)))
+                Side::Polynomial(polynomial::Queries::new(kernel, vectors, queries, scales, double))
             }
         }
     }
 
     pub fn queries(&self, queries: &[Query], outputs: usize) -> Queries {
+        let is_heavy = |Query { row, weights }: &Query| {
+            let own = self.diagonal(*row).abs();
+            weights.iter().any(|(_, weight)| weight.abs() * own > LARGEST_SINGLE_TERM)
+        };
+        let double = queries.iter().any(is_heavy);
         let parts = (0..self.parts.len()).into_par_iter();
-        Queries { parts: parts.map(|i| self.part_queries(i, queries, outputs)).collect(), outputs }
+        Queries {
+            parts: parts.map(|i| self.part_queries(i, queries, outputs, double)).collect(),
+            outputs,
+        }
     }
 
     /// What tiles of this space need in order to meet queries from another with the same parts.
@@ -307,11 +322,11 @@ impl<E: Borrow<Examples> + Sync> Space<E> {
     }
 
     /// Sets `out[i * tile.len + t]` to the kernel value of example `rows[i]` and target `t`.
-    pub fn fill_rows(
+    pub fn fill_rows<F: Float>(
         &self,
         rows: &[usize],
         tile: &Tile,
-        out: &mut [f32],
+        out: &mut [F],
         monitor: &Monitor,
     ) -> Result<()> {
         let lanes: [_; LANES] = std::array::from_fn(|lane| [(lane as u32, 1.0)]);
@@ -319,11 +334,11 @@ impl<E: Borrow<Examples> + Sync> Space<E> {
         blocks.try_for_each(|(rows, out)| {
             let queries = rows.iter().zip(&lanes).map(|(&row, weights)| Query { row, weights });
             let queries: Vec<_> = queries.collect();
-            out.fill(0.0);
+            out.fill(F::default());
             tile.parts.iter().enumerate().try_for_each(|(index, targets)| {
-                match (self.part_queries(index, &queries, rows.len()), targets) {
+                match (self.part_queries(index, &queries, rows.len(), F::IS_DOUBLE), targets) {
                     (Side::Tree(q), Side::Tree(t)) => q.add_rows(t, out, monitor),
-                    (Side::Polynomial(q), Side::Polynomial(t)) => q.add_rows(t, out, monitor),
+                    (Side::Polynomial(q), Side::Polynomial(t)) => q.add_sums(t, out, monitor),
                     _ => Ok(()),
                 }
             })
@@ -372,7 +387,7 @@ pub fn gram(a: &Examples, b: &Examples, parts: &[Part], monitor: &Monitor) -> Re
             a.fill_rows(rows, &tile, &mut band, monitor)?;
             let out = matrix[rows[0] * columns.len()..].par_chunks_mut(columns.len());
             out.zip(band.par_chunks(tile.len)).for_each(|(out, values)| {
-                out[targets[0]..].iter_mut().zip(values).for_each(|(out, &k)| *out = k.into());
+                out[targets[0]..][..tile.len].copy_from_slice(values);
             });
         }
     }

@@ -4,14 +4,13 @@ use super::dots::{BLOCK, Block, Index};
 use super::number::Wide;
 use super::{Polynomial, Query};
 use crate::examples::Vectors;
+use crate::float::Float;
 use crate::progress::Monitor;
 use crate::table::Lists;
 use crate::{Result, vectorized};
 
-/// At most this many queries are summed in `f32` before the sums move to `f64`.
+/// Queries summed in `f32` before the sums move to `f64`, so that rounding cannot build up.
 const RUN: usize = 64;
-/// Runs are shorter where their sums could pass this, so that rounding stays below the tolerance.
-const LARGEST_SUM: f64 = 512.0;
 
 impl Polynomial {
     pub fn of(&self, dot: f64) -> f64 {
@@ -20,8 +19,8 @@ impl Polynomial {
 
     /// Adds `weight` times the kernel value of each dot product to `sums`.
     #[inline(always)]
-    fn add(&self, Block(dots): &Block<f32>, weight: f32, Block(sums): &mut Block<f32>) {
-        let (scale, offset) = (self.scale as f32, self.offset as f32);
+    fn add<F: Float>(&self, Block(dots): &Block<F>, weight: F, Block(sums): &mut Block<F>) {
+        let (scale, offset) = (F::of(self.scale), F::of(self.offset));
         let bases = dots.iter().map(|&dot| scale * dot + offset);
         match self.degree {
             1 => sums.iter_mut().zip(bases).for_each(|(sum, x)| *sum += weight * x),
@@ -46,8 +45,8 @@ pub struct Targets {
 pub struct Queries {
     kernel: Polynomial,
     vectors: Lists<(u32, f32)>,
-    weights: Lists<(u32, f32)>,
-    run: usize,
+    weights: Lists<(u32, f64)>,
+    double: bool,
 }
 
 impl Queries {
@@ -55,34 +54,32 @@ impl Queries {
         kernel: Polynomial,
         vectors: &Vectors,
         queries: &[Query],
-        (own, scales): (&[Wide], &[Wide]),
+        scales: &[Wide],
+        double: bool,
     ) -> Self {
-        let (mut rows, mut scaled, mut heaviest) = (Lists::default(), Lists::default(), 0.0);
+        let mut new = Self { kernel, vectors: Lists::default(), weights: Lists::default(), double };
         for &Query { row, weights } in queries {
-            let (own, scale) = (own[row].to_f64(), scales[row].to_f64());
-            rows.push(vectors.rows.get(row).iter().copied());
-            scaled.push(weights.iter().map(|&(output, weight)| (output, (weight * scale) as f32)));
-            let terms = weights.iter().map(|(_, weight)| (weight * own * scale * scale).abs());
-            heaviest = terms.fold(heaviest, f64::max);
+            let scale = scales[row].to_f64();
+            new.vectors.push(vectors.rows.get(row).iter().copied());
+            new.weights.push(weights.iter().map(|&(output, weight)| (output, weight * scale)));
         }
-        let run = ((LARGEST_SUM / heaviest) as usize).clamp(1, RUN);
-        Self { kernel, vectors: rows, weights: scaled, run }
+        new
     }
 
     /// Hands `flush` each output's sums over a run of queries, for one block of targets at a time.
     #[inline(always)]
-    fn sweep(
+    fn sweep<F: Float>(
         &self,
         Targets { index, scales }: &Targets,
         outputs: usize,
         monitor: &Monitor,
-        mut flush: impl FnMut(usize, &[f32], &[f64]),
+        mut flush: impl FnMut(usize, &[F], &[f64]),
     ) -> Result<()> {
-        let mut sums = vec![Block([0.0; BLOCK]); outputs];
-        let mut dots = Block([0.0; BLOCK]);
-        let mut found = vec![Vec::new(); self.run.min(self.vectors.len())];
-        for first in (0..self.vectors.len()).step_by(self.run) {
-            let run = first..self.vectors.len().min(first + self.run);
+        let mut sums = vec![Block([F::default(); BLOCK]); outputs];
+        let mut dots = Block([F::default(); BLOCK]);
+        let mut found = vec![Vec::new(); RUN.min(self.vectors.len())];
+        for first in (0..self.vectors.len()).step_by(RUN) {
+            let run = first..self.vectors.len().min(first + RUN);
             let mut touched = vec![false; outputs];
             for (query, found) in run.clone().zip(&mut found) {
                 index.look_up(self.vectors.get(query), found);
@@ -93,43 +90,48 @@ impl Queries {
                 for (query, found) in run.clone().zip(&found) {
                     index.dots(found, block, &mut dots);
                     for &(output, weight) in self.weights.get(query) {
-                        self.kernel.add(&dots, weight, &mut sums[output as usize]);
+                        self.kernel.add(&dots, F::of(weight), &mut sums[output as usize]);
                     }
                 }
                 for (output, Block(sums)) in sums.iter_mut().enumerate().filter(|s| touched[s.0]) {
                     flush(output * scales.len() + block * BLOCK, sums, block_scales);
-                    sums.fill(0.0);
+                    sums.fill(F::default());
                 }
             }
         }
         Ok(())
     }
 
-    pub fn add_sums(&self, targets: &Targets, out: &mut [f64], monitor: &Monitor) -> Result<()> {
+    fn add<F: Float, Out: Float>(
+        &self,
+        targets: &Targets,
+        out: &mut [Out],
+        monitor: &Monitor,
+    ) -> Result<()> {
         vectorized!(self.sweep(
             targets,
             out.len() / targets.scales.len(),
             monitor,
             #[inline(always)]
-            |start, sums, scales| {
-                for ((out, &sum), scale) in out[start..].iter_mut().zip(sums).zip(scales) {
-                    *out += f64::from(sum) * scale;
+            |start, sums: &[F], scales| {
+                for ((out, &sum), &scale) in out[start..].iter_mut().zip(sums).zip(scales) {
+                    *out += Out::of(sum.into()) * Out::of(scale);
                 }
             }
         ))
     }
 
-    pub fn add_rows(&self, targets: &Targets, out: &mut [f32], monitor: &Monitor) -> Result<()> {
-        vectorized!(self.sweep(
-            targets,
-            out.len() / targets.scales.len(),
-            monitor,
-            #[inline(always)]
-            |start, sums, scales| {
-                for ((out, &sum), &scale) in out[start..].iter_mut().zip(sums).zip(scales) {
-                    *out += sum * scale as f32;
-                }
-            }
-        ))
+    /// Adds each output's weighted sum for each target.
+    pub fn add_sums<F: Float>(
+        &self,
+        targets: &Targets,
+        out: &mut [F],
+        monitor: &Monitor,
+    ) -> Result<()> {
+        if self.double {
+            self.add::<f64, F>(targets, out, monitor)
+        } else {
+            self.add::<f32, F>(targets, out, monitor)
+        }
     }
 }

@@ -18,6 +18,7 @@ use super::groups::{Link, NONE, Reached, Targets, map};
 use super::number::{Number, Wide};
 use super::{LANES, Query, TreeKernel};
 use crate::examples::Trees;
+use crate::float::Float;
 use crate::progress::Monitor;
 use crate::table::Lists;
 use crate::{Result, vectorized};
@@ -160,7 +161,7 @@ impl<N: Number> Steps<N> {
                     let child = &rows[factor.child as usize][..];
                     // A factor that touches much of the row and will be used again, such as a
                     // predicate's path or a word's case, is spread out once and then vectorises.
-                    if factor.shared != NONE && edges.len() * 12 >= size {
+                    if factor.shared != NONE && edges.len() * 24 >= size {
                         let dense = &mut spread[factor.shared as usize];
                         if dense.is_empty() {
                             *dense = pool.filled(size, one);
@@ -223,7 +224,12 @@ impl<N: Number> Steps<N> {
 
     /// Like `add_sums`, with the outputs across vector lanes. Faster when each has few queries.
     #[inline(always)]
-    fn add_rows(&self, targets: &Targets, out: &mut [f32], monitor: &Monitor) -> Result<()> {
+    fn add_rows<F: Float>(
+        &self,
+        targets: &Targets,
+        out: &mut [F],
+        monitor: &Monitor,
+    ) -> Result<()> {
         #[derive(Clone, Copy)]
         #[repr(align(64))]
         struct Lanes<N>([N; LANES]);
@@ -258,7 +264,7 @@ impl<N: Number> Steps<N> {
         for (target, &(root, scale)) in targets.roots.iter().enumerate() {
             let values = &scores[root as usize].0;
             for (row, value) in out.chunks_exact_mut(width).zip(values) {
-                row[target] += value.scaled(scale) as f32;
+                row[target] += F::of(value.scaled(scale));
             }
         }
         Ok(())
@@ -284,11 +290,12 @@ impl Queries {
         queries: &[Query],
         outputs: usize,
         (own, scales): (&[Wide], &[Wide]),
+        double: bool,
     ) -> Self {
         let mut tiers = [Vec::new(), Vec::new(), Vec::new()];
         for query in queries {
             let size = own[query.row].to_f64();
-            tiers[usize::from(size > 1e30) + usize::from(size > 1e280)].push(query);
+            tiers[usize::from(double || size > 1e30) + usize::from(size > 1e280)].push(query);
         }
         Self(
             Steps::new(kernel, trees, &tiers[0], outputs, scales),
@@ -303,7 +310,12 @@ impl Queries {
         self.2.add_sums(targets, out, monitor)
     }
 
-    pub fn add_rows(&self, targets: &Targets, out: &mut [f32], monitor: &Monitor) -> Result<()> {
+    pub fn add_rows<F: Float>(
+        &self,
+        targets: &Targets,
+        out: &mut [F],
+        monitor: &Monitor,
+    ) -> Result<()> {
         vectorized!(self.0.add_rows(targets, out, monitor))?;
         vectorized!(self.1.add_rows(targets, out, monitor))?;
         self.2.add_rows(targets, out, monitor)

@@ -9,6 +9,7 @@ use super::cache::Cache;
 use super::smo::{self, Extremes, Variable};
 use crate::Result;
 use crate::examples::Examples;
+use crate::float::Float;
 use crate::kernel::{Query, Space, Tile};
 use crate::progress::Monitor;
 
@@ -18,9 +19,9 @@ const SMALLEST_WORKING_SET: usize = 256;
 const LARGEST_WORKING_SET: usize = 2_048;
 
 /// What stays the same from one machine and stage to the next.
-pub struct Workshop<'a> {
+pub struct Workshop<'a, F> {
     pub space: &'a Space<&'a Examples>,
-    pub cache: Cache,
+    pub cache: Cache<F>,
     /// The most members that the cache may have.
     pub capacity: usize,
     /// Whether the working set is every example, so that the cache is filled only once.
@@ -40,7 +41,7 @@ struct Active {
     bias: f64,
 }
 
-impl Workshop<'_> {
+impl<F: Float> Workshop<'_, F> {
     /// Brings the examples near the margin within `tolerance` of optimality, and returns whether it
     /// could. Only the `beta`s of `all` change.
     pub fn solve(&mut self, all: &mut [Variable], tolerance: f64) -> Result<bool> {
@@ -108,7 +109,7 @@ impl Workshop<'_> {
             let mut sums = vec![0.0; rows.len()];
             for (member, [(_, change)]) in moves {
                 let row = &self.cache.matrix[member * rows.len()..];
-                sums.iter_mut().zip(row).for_each(|(sum, &k)| *sum += change * f64::from(k));
+                sums.iter_mut().zip(row).for_each(|(sum, &k)| *sum += change * k.into());
             }
             places.iter().zip(sums).for_each(|(&place, sum)| variables[place].gradient -= sum);
             return Ok(());

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::examples::Examples;
+use crate::float::Float;
 use crate::kernel::Space;
 use crate::progress::Monitor;
 
@@ -15,21 +16,21 @@ use crate::progress::Monitor;
 const BAND: usize = 16;
 
 #[derive(Default)]
-pub struct Cache {
+pub struct Cache<F> {
     /// The examples whose matrix is held, in its order.
     pub members: Vec<usize>,
-    pub matrix: Vec<f32>,
-    spare: Vec<f32>,
+    pub matrix: Vec<F>,
+    spare: Vec<F>,
 }
 
-impl Cache {
+impl<F: Float> Cache<F> {
     /// The most members that fit: the old matrix and the new are held side by side.
     pub fn capacity(megabytes: f64) -> usize {
-        ((megabytes * f64::from(1 << 20) / 8.0).sqrt() as usize).max(4)
+        ((megabytes * f64::from(1 << 20) / (2 * size_of::<F>()) as f64).sqrt() as usize).max(4)
     }
 
     pub fn bytes(&self) -> usize {
-        4 * (self.matrix.capacity() + self.spare.capacity())
+        size_of::<F>() * (self.matrix.capacity() + self.spare.capacity())
     }
 
     /// Makes `wanted` the members, in some order, computing only the rows that are new.
@@ -59,9 +60,9 @@ impl Cache {
         std::mem::swap(&mut self.matrix, &mut self.spare);
         if self.matrix.capacity() < n * n {
             self.matrix = Vec::new();
-            self.matrix = vec![0.0; n * n];
+            self.matrix = vec![F::default(); n * n];
         }
-        self.matrix.resize(n * n, 0.0);
+        self.matrix.resize(n * n, F::default());
         let (top, bottom) = self.matrix.split_at_mut(kept.len() * n);
         if !bottom.is_empty() {
             let tile = space.tile(&self.members, None);
@@ -70,7 +71,7 @@ impl Cache {
         let bands = top.par_chunks_mut(BAND * n).zip(kept.par_chunks(BAND));
         bands.enumerate().for_each(|(band, (rows, places))| {
             // The band's columns of the new rows, copied first so that they are read in order.
-            let mut mirror = vec![[0.0; BAND]; n - kept.len()];
+            let mut mirror = vec![[F::default(); BAND]; n - kept.len()];
             for (values, row) in mirror.iter_mut().zip(bottom.chunks(n)) {
                 values[..places.len()].copy_from_slice(&row[BAND * band..][..places.len()]);
             }

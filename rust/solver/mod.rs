@@ -17,6 +17,7 @@ mod smo;
 use rayon::prelude::*;
 
 use crate::examples::Examples;
+use crate::float::{Float, LARGEST_SINGLE_TERM};
 use crate::kernel::{Query, Space, Tile};
 use crate::progress::Monitor;
 use crate::table::Lists;
@@ -29,6 +30,8 @@ use smo::{Extremes, Variable};
 const SHARED_MATRIX: usize = 3_000;
 /// Each stage sees this many times the examples of the one before.
 const GROWTH: usize = 3;
+/// A handful of stages on all the examples is usual. This many means that rounding has won.
+const MOST_STAGES: u8 = 100;
 const SMALLEST_STAGE: usize = 1_024;
 /// The gaps at which a stage ends: on part of the examples, and on all of them for the first time.
 const ROUGH: [f64; 2] = [1.0, 0.2];
@@ -112,10 +115,10 @@ pub fn solve(
     };
     let mut problems: Vec<Problem> = positives.iter().map(problem).collect();
 
-    let capacity = Cache::capacity(cache_mb);
-    let whole = problems.len() > 1 && n <= SHARED_MATRIX.min(capacity);
-    let mut workshop = Workshop { space, cache: Cache::default(), capacity, whole, monitor };
-    optimize(&mut workshop, &mut problems, tolerance)?;
+    let largest = space.rows().map(|row| space.diagonal(row).abs()).fold(0.0, f64::max);
+    let is_single = c * cost_factor.max(1.0) * largest <= LARGEST_SINGLE_TERM && tolerance >= 1e-5;
+    let optimize = if is_single { optimize::<f32> } else { optimize::<f64> };
+    let cache_bytes = optimize(space, &mut problems, settings, monitor)?;
 
     let support: Vec<usize> =
         (0..n).filter(|&row| problems.iter().any(|p| p.variables[row].beta != 0.0)).collect();
@@ -130,14 +133,21 @@ pub fn solve(
         objectives: problems.iter().map(|p| p.variables.iter().map(objective).sum()).collect(),
         c,
         gap: extremes.iter().map(Extremes::gap).fold(0.0, f64::max),
-        cache_bytes: workshop.cache.bytes(),
+        cache_bytes,
     })
 }
 
-/// Runs the stages. On return every gradient is up to date.
-fn optimize(workshop: &mut Workshop, problems: &mut [Problem], tolerance: f64) -> Result<()> {
-    let Workshop { space, monitor, whole, .. } = *workshop;
+/// Runs the stages, leaves every gradient up to date, and returns the cache's size in bytes.
+fn optimize<F: Float>(
+    space: &Space<&Examples>,
+    problems: &mut [Problem],
+    Settings { tolerance, cache_mb, .. }: Settings,
+    monitor: &Monitor,
+) -> Result<usize> {
     let (n, count) = (space.rows().len(), problems.len());
+    let capacity = Cache::<F>::capacity(cache_mb);
+    let whole = count > 1 && n <= SHARED_MATRIX.min(capacity);
+    let mut workshop = Workshop { space, cache: Cache::<F>::default(), capacity, whole, monitor };
     let smaller = |&size: &usize| Some(size / GROWTH).filter(|&s| s >= SMALLEST_STAGE && !whole);
     let mut sizes: Vec<usize> = std::iter::successors(Some(n), smaller).collect();
     let mut seen = sizes.pop().unwrap_or(n);
@@ -149,7 +159,7 @@ fn optimize(workshop: &mut Workshop, problems: &mut [Problem], tolerance: f64) -
             _ => tolerance,
         };
         for (index, problem) in problems.iter_mut().enumerate() {
-            if !problem.stuck {
+            if !problem.stuck && full_stages < MOST_STAGES {
                 let reached = workshop.solve(&mut problem.variables[..seen], goal)?;
                 problem.stuck = !reached && full_stages > 0;
             }
@@ -158,14 +168,14 @@ fn optimize(workshop: &mut Workshop, problems: &mut [Problem], tolerance: f64) -
             monitor.report((seen as f64 / n as f64).powi(2) * (1.0 - 0.5f64.powf(stages)));
         }
         if full_stages > 0 && !problems.iter().any(Problem::has_moved) {
-            return Ok(());
+            return Ok(workshop.cache.bytes());
         }
         match sizes.pop() {
             Some(size) => {
                 seen = size;
                 problems.iter_mut().for_each(Problem::forget_gradients);
             }
-            None => full_stages = full_stages.saturating_add(1),
+            None => full_stages += 1,
         }
         let covered: usize = tiles.iter().map(|tile| tile.len).sum();
         tiles.extend(space.tiles(&(covered..seen).collect::<Vec<_>>(), monitor)?);

@@ -1,6 +1,7 @@
 """The `arsrl` command. A command parses flags, calls the library and prints."""
 
 import gc
+import os
 import sys
 from importlib import import_module
 
@@ -27,8 +28,13 @@ def main() -> None:
     """Run the command line, loading only the command that was asked for."""
     # A corpus is millions of small objects with no cycles, which the collector need not revisit.
     gc.set_threshold(50_000, 20, 20)
+    # Nothing here uses BLAS, whose idle threads would spin beside the core's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with reported():
-        if sys.argv[1:2] == ["svm"]:
+        if sys.argv[1:] == ["--version"]:
+            core = import_module("arsrl._core")
+            print(f"arsrl {core.__version__}, vector instructions: {core.instructions()}")
+        elif sys.argv[1:2] == ["svm"]:
             import_module("arsrl.cli.svm").run(sys.argv[2:])
         else:
             _run_typer()

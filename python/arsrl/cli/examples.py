@@ -1,7 +1,5 @@
 """`arsrl examples`."""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +7,7 @@ import typer
 
 from arsrl.cli import model_options, options
 from arsrl.cli.outputs import protect
-from arsrl.files import binary_output
+from arsrl.files import data_output
 
 
 def command(
@@ -43,6 +41,5 @@ def command(
         skip_bad=skip_bad,
     )
     protect([corpus, Path(recipe), morphology, trees], output)
-    to_file = output is not None and str(output) != "-"
-    with binary_output(str(output)) if to_file else nullcontext(sys.stdout.buffer) as file:
+    with data_output(output or "-") as file:
         write_examples(sentences, chosen, task.lower(), role, file)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arsrl.cli import model_options, options
+from arsrl.cli.inputs import corpus_or_text
 from arsrl.errors import OptionError
 from arsrl.printable import printable
 
@@ -19,9 +21,13 @@ if TYPE_CHECKING:
 
 def command(
     model: model_options.Model,
-    corpus: Annotated[Path | None, typer.Argument(help="A file, a folder, or - for stdin.")] = None,
+    corpus: Annotated[
+        Path | None, typer.Argument(help="A corpus or raw text, as for label.")
+    ] = None,
     text: model_options.Text = None,
-    sentence: Annotated[int, typer.Option(min=1, help="From 1, as `arsrl show` numbers them.")] = 1,
+    sentence: Annotated[
+        int, typer.Option(min=1, max=10**9, help="From 1, as `arsrl show` numbers them.")
+    ] = 1,
     predicate: Annotated[
         int | None, typer.Option(help="A token's index, from 0. By default, every predicate.")
     ] = None,
@@ -29,8 +35,11 @@ def command(
         str | None,
         typer.Option(metavar="START:END", help="One constituent, whether or not it got a role."),
     ] = None,
-    top: Annotated[int, typer.Option(min=0, help="How many of each kind of reason to list.")] = 3,
+    top: Annotated[
+        int, typer.Option(min=0, max=10**9, help="How many of each kind of reason to list.")
+    ] = 3,
     as_json: Annotated[bool, typer.Option("--json", help="Write one JSON line each.")] = False,
+    find_predicates: model_options.FindPredicates = False,
     format: options.Format = None,
     encoding: options.Encoding = "utf-8",
     morphology: options.Morphology = None,
@@ -38,25 +47,28 @@ def command(
 ) -> None:
     """Say why each constituent of one sentence got its role."""
     from arsrl.cli.reporting import say
-    from arsrl.corpus import read
+    from arsrl.corpus import Corpus
     from arsrl.labeler import load
 
     ends = re.fullmatch(r"(\d+):(\d+)", span or "")
     if span is not None and not ends:
         raise OptionError(f"--span is {span!r}, but must be two token indices, such as 2:5.")
-    if (corpus is None) == (text is None):
-        raise OptionError("give either a corpus or --text.")
     labeler = load(model)
-    sentences = (
-        labeler.analyze(text or "")
-        if corpus is None
-        else iter(
-            read(corpus, format=format, encoding=encoding, morphology=morphology, trees=trees)
-        )
+    given = corpus_or_text(
+        corpus,
+        text,
+        may_be_text=labeler.reads_text,
+        format=format,
+        encoding=encoding,
+        morphology=morphology,
+        trees=trees,
     )
+    sentences = given if isinstance(given, Corpus) else labeler.analyze(given)
     chosen = next(islice(sentences, sentence - 1, None), None)
     if chosen is None:
         raise OptionError(f"the input has no sentence {sentence}.")
+    if find_predicates:
+        chosen = replace(chosen, propositions=(), predicates="unmarked")
     where = (int(ends[1]), int(ends[2])) if ends else None
     explanations = labeler.explain(chosen, predicate=predicate, span=where, top=top)
     if not explanations:

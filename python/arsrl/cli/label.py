@@ -1,13 +1,13 @@
 """`arsrl label`."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arsrl.cli import job_options, model_options, options
+from arsrl.cli.inputs import corpus_or_text
 from arsrl.cli.outputs import protect
 from arsrl.cli.progress import counted
 from arsrl.cli.reporting import say
@@ -39,9 +39,7 @@ def command(
             "raw text is drawn when the output is a terminal.",
         ),
     ] = None,
-    find_predicates: Annotated[
-        bool, typer.Option("--find-predicates", help="Find them even if the input marks its own.")
-    ] = False,
+    find_predicates: model_options.FindPredicates = False,
     threads: model_options.Threads = None,
     one_per_line: Annotated[
         bool,
@@ -77,42 +75,31 @@ def command(
     scheduler: job_options.Scheduler = None,
 ) -> None:
     """Label a corpus or raw Arabic text with semantic roles."""
-    from arsrl.corpus import read, write
-    from arsrl.corpus.source import Source, UnknownFormat
+    from arsrl.corpus import Corpus, write
     from arsrl.labeler import STARTER, load
 
-    if (corpus is not None and text is not None) or (corpus is None is text and sys.stdin.isatty()):
-        raise OptionError("give one input: a corpus, a text file, - for standard input, or --text.")
     if output and output_dir:
         raise OptionError("give --output or --output-dir, not both.")
     if (jobs or scheduler) and not output_dir:
         raise OptionError(
             "--jobs and --scheduler share out a folder's files, and need --output-dir."
         )
-    path = corpus or Path("-")
     protect([Path(model), corpus, morphology, trees], output)
     labeler = load(model)
     if model == STARTER:
         say(_STARTER_NOTE)
 
-    raw: Iterable[str] | None = None if text is None else text.splitlines(keepends=True)
-    if raw is None and ((format or "").lower() == "text" or tokens or one_per_line):
-        raw = Source(path, encoding).text()
-    if raw is None:
-        try:
-            sentences = read(
-                path,
-                format=format,
-                encoding=encoding,
-                morphology=morphology,
-                trees=trees,
-                skip_bad=skip_bad,
-            )
-        except UnknownFormat as error:
-            if not labeler.reads_text:
-                raise
-            raw = error.source.text()
-    if raw is None:
+    given = corpus_or_text(
+        corpus,
+        text,
+        may_be_text=labeler.reads_text,
+        format="text" if tokens or one_per_line else format,
+        encoding=encoding,
+        morphology=morphology,
+        trees=trees,
+        skip_bad=skip_bad,
+    )
+    if isinstance(given, Corpus):
         if predicate or analyzer != "trained":
             raise OptionError("--predicate and --analyzer are for raw text, and this is a corpus.")
         if output_dir:
@@ -120,8 +107,8 @@ def command(
 
             outputs = label_folder(
                 labeler,
-                sentences,
-                path,
+                given,
+                corpus or Path("-"),
                 output_dir,
                 format=to or "jsonl",
                 find_predicates=find_predicates,
@@ -131,17 +118,23 @@ def command(
             new = [file.is_new for file in counted(outputs, "files")]
             say(f"Wrote {sum(new)} files to {output_dir}, and kept {len(new) - sum(new)}.")
             return
-        labelled = labeler.label(sentences, find_predicates=find_predicates, threads=threads)
-    elif output_dir or morphology or trees:
-        raise OptionError("--output-dir, --morphology and --trees are for a corpus, not raw text.")
+        labelled = labeler.label(given, find_predicates=find_predicates, threads=threads)
+    elif output_dir:
+        raise OptionError("--output-dir is for a folder of corpus files, not for raw text.")
+    elif tokens and analyzer != "trained":
+        raise OptionError("--analyzer splits words itself, so it cannot take --tokens.")
     else:
         names = [int(name) if name.isdecimal() else name for name in predicate or ()] or None
         if tokens:
-            lines = (line.split() for line in raw if line.strip())
+            lines = (line.split() for chunk in given for line in chunk.splitlines() if line.strip())
             labelled = labeler.label_tokens(lines, predicates=names, threads=threads)
         else:
             labelled = labeler.label_text(
-                raw, predicates=names, one_per_line=one_per_line, analyzer=analyzer, threads=threads
+                given,
+                predicates=names,
+                one_per_line=one_per_line,
+                analyzer=analyzer,
+                threads=threads,
             )
         if to is None and output is None and sys.stdout.isatty():
             from arsrl.render.terminal import print_sentences

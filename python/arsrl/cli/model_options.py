@@ -36,3 +36,6 @@ Threads = Annotated[
 Text = Annotated[
     str | None, typer.Option("--text", help="Raw Arabic text, in place of an input file.")
 ]
+FindPredicates = Annotated[
+    bool, typer.Option("--find-predicates", help="Find them even if the input marks its own.")
+]

@@ -1,6 +1,7 @@
 """Errors and warnings as the command line shows them: on standard error, with no traceback."""
 
 import io
+import os
 import sys
 import warnings
 from collections.abc import Iterator
@@ -26,9 +27,13 @@ def reported() -> Iterator[None]:
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         try:
             yield
+            sys.stdout.flush()
         except ArsrlError as error:
             say(f"error: {error}")
             sys.exit(2 if isinstance(error, OptionError) else 1)
+        except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
         except OSError as error:
             say(f"error: {error.filename}: {error.strerror}" if error.filename else error)
             sys.exit(1)

@@ -10,6 +10,7 @@ from arsrl.cli import model_options, options
 from arsrl.cli.outputs import protect
 from arsrl.cli.progress import steps
 from arsrl.cli.reporting import say
+from arsrl.errors import OptionError
 from arsrl.files import binary_output
 from arsrl.svm.solving import CACHE_MB
 
@@ -35,7 +36,7 @@ def command(
 ) -> None:
     """Train a labeler on sentences with trees and roles."""
     from arsrl.corpus import read
-    from arsrl.labeler import train
+    from arsrl.labeler import STARTER, train
 
     sentences = [
         read(
@@ -48,6 +49,8 @@ def command(
         )
         for path in corpora
     ]
+    if str(model) == STARTER:
+        raise OptionError("--model starter names the built-in model. Choose another file name.")
     protect([*corpora, Path(recipe), morphology, trees], model)
     with binary_output(model) as file, steps() as progress:
         labeler = train(

@@ -80,12 +80,14 @@ def _line_format(line: str) -> str | None:
         row[min(5, len(row) - 1)]
     ):
         return "conllu"
-    if len(row) > 5 and row[1].isdigit() and row[2].isdigit():
+    if len(row) > 5 and row[1].isdigit() and row[2].isdigit() and any(map(CELL.fullmatch, row[5:])):
         is_release = len(row) == 8 or (len(row) > 8 and CELL.fullmatch(row[8]))
         return "propbank-release" if is_release else "conll2012"
     is_cell = [CELL.fullmatch(cell) is not None for cell in row[1:13]]
     if row == ["-"] or (is_cell and all(is_cell)):
         return "props"
-    if re.match(r"\s*\((\s*\(|[!-)+-~]|\s*$)", line):
+    if re.match(r"\s*\(\s*([!-'+-~]+(\s+[^\s()]+\s*\))?\s*)?(\(|$)", line):
         return "brackets"
-    return "conll2005" if len(row) > 2 and any(is_cell) else None
+    # A star alone could be raw text.
+    has_bracket = any(CELL.fullmatch(cell) and cell != "*" for cell in row[1:13])
+    return "conll2005" if len(row) > 2 and has_bracket else None

@@ -1,12 +1,10 @@
 """`write`: sentences to a file or a stream, with a warning that names what the format drops."""
 
-import gzip
-import io
 import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
@@ -18,7 +16,7 @@ from arsrl.corpus.formats import FORMATS, WRITTEN, checked
 from arsrl.corpus.source import Source, split_name
 from arsrl.corpus.tokens import make_token
 from arsrl.errors import ArsrlWarning, OptionError
-from arsrl.files import StrPath, binary_output, text_output
+from arsrl.files import StrPath, text_output
 from arsrl.sentence import Argument, Language, Morphology, Sentence
 
 _FEATURE_LAYERS = (
@@ -68,21 +66,6 @@ def _noting(corpus: Iterable[Sentence], holds: Iterable[str], seen: set[str]) ->
         yield sentence
 
 
-@contextmanager
-def _opened(path: StrPath | None) -> Iterator[TextIO]:
-    """Like `text_output`, but a name that ends in `.gz` is compressed."""
-    if path is not None and str(path).lower().endswith(".gz"):
-        with (
-            binary_output(path) as stream,
-            gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed,
-            io.TextIOWrapper(packed, "utf-8", newline="\n") as text,
-        ):
-            yield text
-    else:
-        with text_output(path) as plain:
-            yield plain
-
-
 def _write_with_trees(corpus: Iterable[Sentence], lost: Counter[str], path: Path) -> None:
     """Write pointers, and their trees beside them. A treebank that is there is never replaced."""
     target = path.with_name(f"{split_name(path)[0]}.parse")
@@ -90,7 +73,7 @@ def _write_with_trees(corpus: Iterable[Sentence], lost: Counter[str], path: Path
         raise OptionError(f"{path} is the name that the trees get. End the name with .prop.")
     exists = target.exists()
     with ExitStack() as stack:
-        pointers = stack.enter_context(_opened(path))
+        pointers = stack.enter_context(text_output(path))
         if exists:
             trees: TextIO = stack.enter_context(TemporaryFile("w+", encoding="utf-8"))
         else:
@@ -129,7 +112,7 @@ def write(
         _write_with_trees(sentences, lost, Path(output))
         seen -= {"words", "tags", "trees", "empty elements and indices"}
     else:
-        with _opened(output) as stream:
+        with text_output(output) as stream:
             stream.writelines(writer(sentences, lost))
     dropped = [*sorted(seen.difference(holds)), *(f"{what} ({n:,})" for what, n in lost.items())]
     if dropped:

@@ -1,4 +1,4 @@
-"""Templates beyond the papers that describe a candidate, or set it beside the other candidates."""
+"""Templates beyond the papers that describe a candidate."""
 
 from bisect import bisect
 from functools import lru_cache
@@ -218,64 +218,16 @@ def rivals(frame: Frame) -> Values:
     return [str(min(nearer.get(top, 0), 3)) for _, top in frame.ascents]
 
 
-# For the role machines, the other candidates are the predicate's other arguments.
-
-
-def _marked(frame: Frame, names: list[str]) -> Values:
-    """Write `names` around the predicate, once for each name, with that one in brackets."""
-    before = bisect(frame.candidates, frame.node)
-    names = [*names[:before], "V", *names[before:]]
-    places = [place for place in range(len(names)) if place != before]
-    return [",".join([*names[:p], f"[{names[p]}]", *names[p + 1 :]]) for p in places]
-
-
-@template
-def argument_labels(frame: Frame) -> Values:
-    """The labels of all the candidates in order, with this one marked: `V,[NP],PP`."""
-    return _marked(frame, [frame.parse.labels[node] for node in frame.candidates])
-
-
-@template
-def argument_kinds(frame: Frame) -> Values:
-    """The `kind`s of all the candidates in order, with this one marked."""
-    return _marked(frame, [frame.parse.kinds[node] for node in frame.candidates])
-
-
-@template
-def other_nominals(frame: Frame) -> Values:
-    """The `kind`s and sides of the other candidates that are noun phrases or clauses."""
-    parse = frame.parse
-    names = {
-        node: f"{'<>'[node > frame.node]}{parse.kinds[node] if label == 'NP' else label}"
-        for node in frame.candidates
-        if (label := parse.labels[node]) in ("NP", "WHNP", "S", "SBAR")
-    }
-    return [",".join([names[n] for n in names if n != node]) for node in frame.candidates]
-
-
 @template
 def rank(frame: Frame) -> Values:
-    """Its place among the candidates with the same label on its side of the predicate: `>1/2`."""
-    labels, values = frame.parse.labels, []
+    """Its place among its siblings with the same label, and their number: `1/2`."""
+    parse, values = frame.parse, []
     for node in frame.candidates:
-        after = node > frame.node
-        same = [
-            n for n in frame.candidates if labels[n] == labels[node] and (n > frame.node) == after
-        ]
-        values.append(f"{'<>'[after]}{same.index(node) + 1}/{len(same)}")
+        parent, label = parse.parents[node], parse.labels[node]
+        siblings, at = parse.child_labels[parent], bisect(parse.children[parent], node)
+        near = siblings[max(0, at - 8) : at].count(label)
+        values.append(f"{near}/{near + siblings[at : at + 8].count(label)}")
     return values
-
-
-@template
-def previous_argument(frame: Frame) -> Values:
-    """The `kind` of the candidate before this one."""
-    return ["-", *kind(frame)][:-1]
-
-
-@template
-def next_argument(frame: Frame) -> Values:
-    """The `kind` of the candidate after this one."""
-    return [*kind(frame), "-"][1:]
 
 
 @template

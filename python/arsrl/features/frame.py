@@ -34,7 +34,6 @@ class Frame:
         candidates: Sequence[int] = (),
         *,
         roleset: str | None = None,
-        roles: Sequence[str] = (),
     ) -> None:
         self.parse = parse
         self.predicate = predicate
@@ -42,14 +41,10 @@ class Frame:
         self.lemma = lemma
         self.candidates = candidates
         self.roleset = roleset
-        self.roles = roles
-        """A first pass's role for each candidate, if there was one."""
 
-    def over(self, candidates: Sequence[int], roles: Sequence[str] = ()) -> "Frame":
+    def over(self, candidates: Sequence[int]) -> "Frame":
         """Return the same predicate with other candidates."""
-        return Frame(
-            self.parse, self.predicate, self.lemma, candidates, roleset=self.roleset, roles=roles
-        )
+        return Frame(self.parse, self.predicate, self.lemma, candidates, roleset=self.roleset)
 
     @cached_property
     def ancestors(self) -> list[int]:

@@ -48,6 +48,7 @@ class Parse:
         self.spans: list[Span] = []
         self.children: list[list[int]] = []
         self.token_nodes: list[int] = []
+        self._productions: dict[int, str] = {}
         self._add(sentence.tree, ROOT, 0)
         if len(self.token_nodes) != len(tokens):
             raise self.fault("the tree does not cover each token once, in order.")
@@ -103,7 +104,9 @@ class Parse:
         return [tuple(map(label, below)) if below else () for below in self.children]
 
     def production(self, node: int) -> str:
-        return f"{self.labels[node]}→{','.join(self.child_labels[node])}"
+        if node not in self._productions:
+            self._productions[node] = f"{self.labels[node]}→{','.join(self.child_labels[node])}"
+        return self._productions[node]
 
     @cached_property
     def _heads(self) -> tuple[list[int], list[int]]:

@@ -1,6 +1,6 @@
 """From each argument's role scores to one role each."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -8,13 +8,17 @@ from arsrl.labeling.classifier import Scores
 from arsrl.labeling.roles import group_of
 
 _BEAM = 24
+_WIDTH = 2.0
+"""A path this far behind the best is dropped."""
 _CHOICES = 4
 # In units of decision value. Corpora break every constraint now and then, so none is absolute.
 _REPEATED_CORE = 1.0
 _NO_ANTECEDENT = 1.0
 
+_Path = tuple[int, "_Path"] | None
 
-def penalty(role: str, earlier: Sequence[str]) -> float:
+
+def penalty(role: str, earlier: Container[str]) -> float:
     """Return the cost of `role` after the `earlier` ones, under PropBank's constraints."""
     group = group_of(role)
     if group == "AX":
@@ -29,15 +33,29 @@ def decode_jointly(scores: Scores, names: Sequence[str]) -> list[int]:
     [0, 1]
     """
     best: list[int] = scores.argmax(axis=1).tolist()
-    roles = [names[index] for index in best]
-    if not any(penalty(role, roles[:place]) for place, role in enumerate(roles)):
-        return best
-    beam: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
-    for row, order in zip(scores.tolist(), np.argsort(-scores).tolist(), strict=True):
-        extended = [
-            (total + row[index] - penalty(names[index], chosen), (*chosen, names[index]))
-            for total, chosen in beam
-            for index in order[:_CHOICES]
-        ]
-        beam = sorted(extended, reverse=True)[:_BEAM]
-    return [names.index(role) for role in beam[0][1]]
+    seen: set[str] = set()
+    for index in best:
+        if penalty(names[index], seen):
+            return _search(scores, names)
+        seen.add(names[index])
+    return best
+
+
+def _search(scores: Scores, names: Sequence[str]) -> list[int]:
+    # Only the set of earlier roles bears on later penalties, so each set keeps its best path alone.
+    beam: dict[frozenset[str], tuple[float, _Path]] = {frozenset(): (0.0, None)}
+    for row, order in zip(scores.tolist(), np.argsort(-scores)[:, :_CHOICES].tolist(), strict=True):
+        extended: dict[frozenset[str], tuple[float, _Path]] = {}
+        for earlier, (total, path) in beam.items():
+            for index in order:
+                value = total + row[index] - penalty(names[index], earlier)
+                roles = earlier | {names[index]}
+                if roles not in extended or value > extended[roles][0]:
+                    extended[roles] = (value, (index, path))
+        ranked = sorted(extended.items(), key=lambda item: -item[1][0])[:_BEAM]
+        beam = {roles: state for roles, state in ranked if state[0] >= ranked[0][1][0] - _WIDTH}
+    path, chosen = next(iter(beam.values()))[1], []
+    while path:
+        index, path = path
+        chosen.append(index)
+    return chosen[::-1]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from arsrl.errors import ArsrlWarning
+from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.features.extraction import unknown
 from arsrl.labeling.classifier import YES
 from arsrl.labeling.gold import annotations, boundary_instances, role_instances
@@ -26,6 +26,8 @@ def write_examples(
     """
     if task not in TASKS:
         raise unknown("task", task, TASKS)
+    if role is not None and task != "roles":
+        raise OptionError("--role chooses the positive class of --task roles.")
     gold = list(annotations(annotated_parses(sentences)))
     if task == "boundary":
         frames, labels, cut = boundary_instances(gold, recipe)

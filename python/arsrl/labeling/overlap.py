@@ -14,11 +14,13 @@ def resolve_overlaps(spans: Sequence[Span], scores: Sequence[float]) -> list[int
     [1, 2, 3]
     """
     overlaps: dict[int, set[int]] = {index: set() for index in range(len(spans))}
-    for index, (start, end) in enumerate(spans):
-        for other in range(index):
-            if spans[other][0] < end and start < spans[other][1]:
-                overlaps[index].add(other)
-                overlaps[other].add(index)
+    reaching: list[int] = []
+    for index in sorted(overlaps, key=spans.__getitem__):
+        reaching = [other for other in reaching if spans[other][1] > spans[index][0]]
+        for other in reaching:
+            overlaps[index].add(other)
+            overlaps[other].add(index)
+        reaching.append(index)
     while any(overlaps.values()):
         worst = max(overlaps, key=lambda index: (len(overlaps[index]), -scores[index]))
         for other in overlaps.pop(worst):

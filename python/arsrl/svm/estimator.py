@@ -1,5 +1,6 @@
 """A scikit-learn classifier over bracketed trees and sparse vectors."""
 
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,16 @@ except ImportError:
     raise MissingExtraError.naming("scikit-learn", "sklearn") from None
 
 _KERNEL = ("tree_kernel", "decay", "tree_weight", "degree", "gamma", "coef0", "normalize")
+
+
+def _width(samples: Samples) -> int | None:
+    """Return a matrix's number of columns. Dictionaries and trees have none."""
+    if isinstance(samples, list | tuple) and samples:
+        is_row = isinstance(samples[0], list | tuple | np.ndarray)
+        return len(samples[0]) if is_row and all(isinstance(x, Real) for x in samples[0]) else None
+    shape: tuple[int, ...] = getattr(samples, "shape", ())
+    is_numeric = getattr(getattr(samples, "dtype", None), "kind", "f") in "biuf"
+    return shape[1] if len(shape) == 2 and is_numeric else None
 
 
 class TreeKernelSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -96,6 +107,7 @@ class TreeKernelSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             cache_mb=self.cache_mb,
             threads=self.threads,
         )
+        self._width = _width(X)
         self.classes_ = classes
         self.support_ = np.array(solution.support)
         self.dual_coef_ = self._machine.coefficients.T
@@ -104,9 +116,19 @@ class TreeKernelSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.dual_objective_ = np.array(solution.objectives)
         return self
 
+    @property
+    def n_features_in_(self) -> int:
+        if getattr(self, "_width", None) is None:
+            raise AttributeError("n_features_in_ exists only after fitting a matrix")
+        return int(self._width or 0)
+
     def decision_function(self, X: Samples) -> NDArray[np.float64]:
         """Return shape (samples,) for two classes, and (samples, classes) for more."""
         check_is_fitted(self)
+        if len({_width(X), self._width} - {None}) > 1:
+            raise InputError(
+                f"X has {_width(X)} features, but the model was fitted on {self._width}."
+            )
         examples = to_examples(X, self.threads)
         check_alike(examples, self._machine.support.columns)
         scores = self._machine.decision_function(examples, self.threads)

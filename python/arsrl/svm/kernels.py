@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arsrl import _core
+from arsrl.errors import OptionError
 
 
 class TreeKernel(NamedTuple):
@@ -35,9 +36,14 @@ Part = TreeKernel | Polynomial
 
 def compiled(parts: Iterable[Part]) -> list[_core.Part]:
     """Check the parts' settings, and hand them to the core."""
-    return [
-        _core.Part.tree(**part._asdict())
-        if isinstance(part, TreeKernel)
-        else _core.Part.polynomial(**part._asdict())
-        for part in parts
-    ]
+    try:
+        return [
+            _core.Part.tree(**part._asdict())
+            if isinstance(part, TreeKernel)
+            else _core.Part.polynomial(**part._asdict())
+            for part in parts
+        ]
+    except (TypeError, OverflowError) as error:
+        raise OptionError(
+            f"a kernel's settings are numbers, and its degree a whole one: {error}"
+        ) from None

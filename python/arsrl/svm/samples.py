@@ -124,7 +124,7 @@ def gram_matrix(
     """Return the kernel value of each sample with each of `others`, or with each sample.
 
     The samples and the `kernel` settings are those of `TreeKernelSVC`: `tree_kernel`, `decay`,
-    `tree_weight`, `degree`, `gamma`, `coef0` and `normalize`. Values have single precision.
+    `tree_weight`, `degree`, `gamma`, `coef0` and `normalize`.
 
     >>> gram_matrix(["(NP (D a)(N b))", "(NP (D a)(N c))"], normalize=False).round(3).tolist()
     [[1.584, 0.96], [0.96, 1.584]]
