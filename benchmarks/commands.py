@@ -56,11 +56,9 @@ def three_commands(language: str, recipe: str, splits: tuple[Path, Path], model:
     if recipe == "default":
         baseline = model.with_suffix(".baseline")
         run(sys.executable, "-c", COMMONEST_SENSE, model, dev, baseline)
-        senses = (
-            f"{result['roleset_accuracy']:.2f} / {scores(dev, baseline)['roleset_accuracy']:.2f}"
-        )
-        report("  rolesets / the most frequent sense", senses)
-        report("  calibration error", f"{result['calibration_error']:.2f}")
+        ours, usual = (s["roleset_accuracy_percent"] for s in (result, scores(dev, baseline)))
+        report("  rolesets / the most frequent sense", f"{ours:.2f} / {usual:.2f}")
+        report("  calibration error", f"{result['calibration_error_percent']:.2f}")
         run(ARSRL, "label", dev, "--model", model, "--find-predicates", "--output", output)
         found = scores(dev, output)
         figure = f"{found['predicates']['f1']:.2f}, {found['overall']['f1']:.2f}"
