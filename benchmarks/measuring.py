@@ -41,7 +41,7 @@ def run(*command: object, repeat: int = 1, **environment: str) -> Run:
 
 def report(name: str, figure: str, holds: bool | None = None, target: str = "") -> None:
     verdict = "" if holds is None else f"  [{'meets' if holds else 'MISSES'} {target}]"
-    print(f"{name:52}{figure}{verdict}", flush=True)
+    print(f"{name:56}{figure}{verdict}", flush=True)
 
 
 def corpora(data: Path) -> dict[str, tuple[Path, Path]]:
