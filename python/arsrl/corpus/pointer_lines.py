@@ -43,7 +43,7 @@ def file_safe(lemma: str) -> str:
 
 
 def document_key(name: str) -> str:
-    """Reduce `nw/ann/00/ann_0001@0001@ann` and `wsj/00/wsj_0001.mrg` to the bare file name."""
+    """Reduce `xx/demo/00/demo_1@0001@demo` and `demo/00/demo_1.mrg` to the bare file name."""
     path = PurePosixPath(name.partition("@")[0].lower())
     return path.stem if path.suffix[1:] in (*TREE_EXTENSIONS, "xml") else path.name
 
