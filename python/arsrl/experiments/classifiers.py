@@ -13,7 +13,7 @@ from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.labeling.classifier import YES, Classifier, Scores, Work, by_frame
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
-from arsrl.labeling.overlap import resolve_overlaps
+from arsrl.labeling.overlap import select_nodes
 from arsrl.labeling.recipe import Recipe, Stage
 from arsrl.labeling.roles import group_of
 from arsrl.labeling.training import annotated_parses, warn_of_cut
@@ -124,11 +124,9 @@ def run_boundary(split: Split, recipe: Recipe, threads: int) -> BoundaryRun:
     )
     run = BoundaryRun(accepted=[], kept=[], cost=cost)
     for frame, scores in by_frame(dev, margins):
-        above = scores > recipe.threshold
-        nodes = list(compress(frame.candidates, above))
-        kept = resolve_overlaps([frame.parse.spans[node] for node in nodes], scores[above].tolist())
-        run["accepted"].append(nodes)
-        run["kept"].append([nodes[index] for index in kept])
+        above, kept = select_nodes(frame, scores, recipe.threshold)
+        run["accepted"].append([frame.candidates[place] for place in above])
+        run["kept"].append([frame.candidates[place] for place in kept])
     return run
 
 

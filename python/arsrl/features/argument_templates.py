@@ -259,6 +259,6 @@ def content_production(frame: Frame) -> Values:
 
 @template
 def step_down(frame: Frame) -> Values:
-    """The candidate's label, the common ancestor's and those of the next two nodes down."""
+    """The path up to the common ancestor, and the next two nodes down."""
     descents = frame.descents
     return [ascent + "↓".join(descents[top].split("↓", 3)[:3]) for ascent, top in frame.ascents]

@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from arsrl.features.frame import Frame
+from arsrl.labeling.classifier import Scores
 from arsrl.sentence import Span
 
 
@@ -26,3 +30,10 @@ def resolve_overlaps(spans: Sequence[Span], scores: Sequence[float]) -> list[int
         for other in overlaps.pop(worst):
             overlaps[other].remove(worst)
     return list(overlaps)
+
+
+def select_nodes(frame: Frame, scores: Scores, threshold: float) -> tuple[list[int], list[int]]:
+    """Return the places of the candidates above `threshold`, and of those that then remain."""
+    above: list[int] = np.flatnonzero(scores > threshold).tolist()
+    spans = [frame.parse.spans[frame.candidates[place]] for place in above]
+    return above, [above[index] for index in resolve_overlaps(spans, scores[above].tolist())]

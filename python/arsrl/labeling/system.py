@@ -14,7 +14,7 @@ from arsrl.labeling.classifier import Classifier, Scores, by_frame
 from arsrl.labeling.decoding import decode_jointly
 from arsrl.labeling.implicit import dropped_subject
 from arsrl.labeling.lexicon import Lexicon
-from arsrl.labeling.overlap import resolve_overlaps
+from arsrl.labeling.overlap import select_nodes
 from arsrl.labeling.predicates import choose_senses, find_predicates
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe
@@ -104,11 +104,9 @@ class System:
         frames = [frame.over(CANDIDATES[self.recipe.candidates](frame)) for frame in frames]
         chosen, margins = [], []
         for frame, scores in by_frame(frames, self.boundary.margins(frames, threads)):
-            above = np.flatnonzero(scores > self.recipe.threshold).tolist()
-            nodes, values = [frame.candidates[i] for i in above], scores[above].tolist()
-            kept = resolve_overlaps([frame.parse.spans[node] for node in nodes], values)
-            chosen.append(frame.over([nodes[index] for index in kept]))
-            margins += [values[index] for index in kept]
+            _, kept = select_nodes(frame, scores, self.recipe.threshold)
+            chosen.append(frame.over([frame.candidates[place] for place in kept]))
+            margins += scores[kept].tolist()
         return chosen, np.array(margins)
 
     def decode(
