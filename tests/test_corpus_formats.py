@@ -189,7 +189,7 @@ def test_treebank_files_with_banners_and_several_trees_on_a_line(tmp_path):
         ("bare", None),
         (")", "PUNC"),
     ]
-    assert third.source.endswith("a.MRG:3")
+    assert str(third.source).endswith("a.MRG:3")
 
 
 def test_conllu_agrees_with_the_conllu_package(tmp_path):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from arsrl import Argument, Proposition, Sentence, Token, evaluate
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.evaluation import Score, f1_difference
+from arsrl.sentence import Place
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -50,7 +51,9 @@ def test_invented_predicates_cost_precision_once_they_are_found():
 
 
 def test_each_kind_of_unpaired_predicate_gives_one_warning():
-    gold = [sentence(proposition(AGENT, lemma="katab"), proposition(at=5), source="g:3")] * 2
+    gold = [
+        sentence(proposition(AGENT, lemma="katab"), proposition(at=5), source=Place("g", 3))
+    ] * 2
     predicted = [sentence(proposition(AGENT, lemma="qAl"), proposition(THEME, at=7))] * 2
     with pytest.warns(ArsrlWarning) as caught:
         result = evaluate(gold, predicted)
@@ -98,12 +101,12 @@ def test_calibration_error_weighs_each_bin_by_its_size():
     [
         ([], r"predicted corpus ends early.*sentence 1 \(g:3\)"),
         ([sentence(), sentence()], "gold corpus ends early.*sentence 2"),
-        ([sentence(length=7, source="p:9")], r"\(g:3\) has 8 tokens.*\(p:9\) has 7"),
+        ([sentence(length=7, source=Place("p", 9))], r"\(g:3\) has 8 tokens.*\(p:9\) has 7"),
     ],
 )
 def test_different_sentences_are_refused(predicted, message):
     with pytest.raises(InputError, match=message):
-        evaluate([sentence(source="g:3")], predicted)
+        evaluate([sentence(source=Place("g", 3))], predicted)
 
 
 ARGUMENTS = st.builds(argument, st.sampled_from(["ARG0", "ARG1"]), st.just(1), st.integers(2, 4))

@@ -10,6 +10,7 @@ from arsrl.evaluation import Score
 from arsrl.experiments import kept, tuning
 from arsrl.experiments.tuning import tune
 from arsrl.labeling.memory import folds
+from arsrl.sentence import Place
 
 CORPUS = starter.sentences()[::12]
 
@@ -77,7 +78,7 @@ def test_a_stopped_job_resumes(tmp_path, trainings):
 
 def test_runs_are_reused_only_for_the_same_content_and_version(tmp_path, trainings, monkeypatch):
     quick(tmp_path, {})
-    quick(tmp_path, {}, [replace(sentence, source="moved.jsonl:1") for sentence in CORPUS])
+    quick(tmp_path, {}, [replace(sentence, source=Place("moved.jsonl", 1)) for sentence in CORPUS])
     assert len(trainings) == 2
     next(tmp_path.iterdir()).write_text('{"result": [')
     quick(tmp_path, {})

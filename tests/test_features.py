@@ -13,6 +13,7 @@ from arsrl.features.parse import Parse
 from arsrl.features.templates import TEMPLATES
 from arsrl.features.trees import TREES, trees
 from arsrl.labeling.recipe import load_recipe
+from arsrl.sentence import Place
 
 # The example of Diab, Moschitti and Pighin (2008), Figure 1: "Chinese Prime Minister Zhu Rongji
 # started an official visit to India last Sunday."
@@ -217,5 +218,9 @@ def test_a_tree_that_does_not_fit_its_tokens_is_refused():
     for children in [(0,), (1, 0), (0, 1, 2)]:
         with pytest.raises(InputError, match="f:3: the tree does not cover"):
             Parse(
-                Sentence((Token("a"), Token("b")), Constituent("TOP", 0, 2, children), source="f:3")
+                Sentence(
+                    (Token("a"), Token("b")),
+                    Constituent("TOP", 0, 2, children),
+                    source=Place("f", 3),
+                )
             )

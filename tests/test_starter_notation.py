@@ -73,7 +73,7 @@ def test_a_line_gives_text_tree_and_roles():
         (">aEolan", "01", {"ARG0": "وزير اللجنة الجديد", "ARG1": "أنه سيدعو إلى قرار"}),
         ("daEA-u", "01", {"ARG0": "ه", "ARG1": "إلى قرار"}),
     ]
-    assert (sentence.document, sentence.source) == ("starter/sample", "sample.txt:1")
+    assert (sentence.document, str(sentence.source)) == ("starter/sample", "sample.txt:1")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from arsrl import corpus, starter
 from arsrl.arabic import analyze, reduced_tag, to_buckwalter, unvocalized
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
-from arsrl.sentence import Sentence, Token
+from arsrl.sentence import Place, Sentence, Token
 from arsrl.text import FrontEnd
 from arsrl.text.lexicon import Entry, Lexicon
 from arsrl.text.tag_sets import converted
@@ -124,7 +124,7 @@ def test_completing_keeps_what_is_given(front_end, gold):
 
 def test_what_cannot_be_tagged_is_named(front_end):
     with pytest.raises(InputError, match=r"a\.conll:3 lacks tags"):
-        list(front_end.complete([Sentence((Token(None),), source="a.conll:3")]))
+        list(front_end.complete([Sentence((Token(None),), source=Place("a.conll", 3))]))
     with pytest.raises(InputError, match="not in Arabic"):
         list(front_end.complete([Sentence((Token("Hello"),), language="en")]))
     with pytest.raises(OptionError, match="trained or camel"):

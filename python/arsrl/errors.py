@@ -1,5 +1,7 @@
 """The failures that users can expect, each with a message that says what to do next."""
 
+from collections.abc import Iterable
+
 
 class ArsrlError(Exception):
     """The base of every expected failure. The command line prints it without a traceback."""
@@ -30,3 +32,13 @@ class MissingExtraError(ArsrlError, ImportError):
 
 class ArsrlWarning(UserWarning):
     """The work goes on, but something was left out or the result may mislead."""
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> OptionError:
+    """Make the error for a name that is not among the choices."""
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    close = get_close_matches(str(name), choices, n=1)
+    advice = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
+    return OptionError(f"unknown {what} {name!r}. {advice}")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from arsrl.aliases import Progress
 from arsrl.errors import InputError, OptionError
 from arsrl.files import StrPath, binary_output
 from arsrl.labeling import model_file
-from arsrl.labeling.classifier import Progress, Work
+from arsrl.labeling.classifier import Work
 from arsrl.labeling.explanation import Explanation, explain
 from arsrl.labeling.recipe import Recipe, load_recipe
 from arsrl.labeling.system import System

@@ -13,6 +13,30 @@ MAX_TOKENS = 2_000
 MAX_DEPTH = 200
 
 
+class Place(NamedTuple):
+    """Where something stands in the input. It prints as `file:line`."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Inflection(NamedTuple):
+    """The six features of a `Morphology` that are not spellings."""
+
+    definiteness: str | None = None
+    number: str | None = None
+    gender: str | None = None
+    case: str | None = None
+    mood: str | None = None
+    person: str | None = None
+
+
+_INFLECTED = len(Inflection._fields)
+
+
 class Morphology(NamedTuple):
     """The ten features of Diab, Moschitti and Pighin (2008), Table 2. `None` is "not given".
 
@@ -29,6 +53,18 @@ class Morphology(NamedTuple):
     gloss: str | None = None
     vocalized: str | None = None
     unvocalized: str | None = None
+
+    @property
+    def inflection(self) -> Inflection:
+        return Inflection._make(self[:_INFLECTED])
+
+    def inflected(self, inflection: Inflection) -> "Morphology":
+        """Return the same spellings with another inflection."""
+        return Morphology._make(inflection + self[_INFLECTED:])
+
+    def filled_from(self, other: "Morphology") -> "Morphology":
+        """Keep the features that are given, and take the rest from `other`."""
+        return Morphology._make(own or theirs for own, theirs in zip(self, other, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,8 +154,8 @@ class Sentence:
     """The sentence as typed, if it came from raw text."""
     offset: int | None = None
     """Where `text` starts in the whole input, in characters."""
-    source: str | None = field(default=None, compare=False)
-    """`file:line`, for messages."""
+    source: Place | None = field(default=None, compare=False)
+    """Where it was read, for messages."""
     part: int = 0
     """The part of the document, where CoNLL-2012 divides it."""
     original_tree: str | None = None

@@ -9,7 +9,7 @@ from arsrl import arabic
 from arsrl.corpus import universal
 from arsrl.corpus.formats import detect
 from arsrl.corpus.source import Fault, Source, quoted
-from arsrl.sentence import Morphology
+from arsrl.sentence import Morphology, Place
 
 _MADA_FEATURES = {
     "stt": {"d": "DEF", "c": "DEF", "i": "INDEF"},
@@ -40,7 +40,7 @@ class Analysis(NamedTuple):
 
 
 class Word(NamedTuple):
-    place: str
+    place: Place
     spellings: tuple[str, ...]
     analyses: tuple[Analysis, ...]
 
@@ -94,9 +94,9 @@ def _morphemes(text: str) -> list[tuple[str, str]]:
     return [(form, tag) for form, _, tag in (m.rpartition("/") for m in text.split("+")) if tag]
 
 
-def _records(source: Source, opens: re.Pattern[str]) -> Iterator[tuple[str, list[str]]]:
+def _records(source: Source, opens: re.Pattern[str]) -> Iterator[tuple[Place, list[str]]]:
     """Yield the place and the lines of each record, from one line that `opens` to the next."""
-    place = ""
+    place = None
     lines: list[str] = []
     for number, line in source.lines():
         if opens.match(line):
@@ -130,7 +130,7 @@ def _treebank_words(source: Source) -> Iterator[Word]:
         yield Word(place, tuple(keys[name] for name in names if keys.get(name)), tuple(analyses))
 
 
-def _keyed_analysis(line: str, place: str) -> Analysis:
+def _keyed_analysis(line: str, place: Place) -> Analysis:
     keys = {key: value for key, _, value in (pair.partition(":") for pair in line.split())}
     if "lex" not in keys and "diac" not in keys:
         raise Fault.at(
@@ -165,7 +165,9 @@ def _universal_words(source: Source) -> Iterator[Word]:
             raise item
         for token in item.tokens:
             segment = Segment(token.word or "", token.tag, token.morphology)
-            yield Word(item.source or "", (segment.form,), (Analysis(segment, (segment,), 0),))
+            yield Word(
+                item.source or source.at(1), (segment.form,), (Analysis(segment, (segment,), 0),)
+            )
 
 
 def reader_for(source: Source) -> Callable[[Source], Iterator[Word]] | None:

@@ -9,7 +9,7 @@ from itertools import repeat
 from arsrl.corpus.source import TOO_DEEP, TOO_LONG, Fault, Items, Malformed, Source, quoted
 from arsrl.corpus.tokens import MASKED_WORD, NO_TAG, LanguageGuess, make_token
 from arsrl.errors import InputError
-from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Language, Sentence, Token
+from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Language, Place, Sentence, Token
 
 EMPTY = "-NONE-"
 _ROOTS = ("", "TOP", "ROOT", "S1")
@@ -95,7 +95,7 @@ def to_sentence(
     language: Language | LanguageGuess,
     *,
     document: str | None = None,
-    source: str | None = None,
+    source: Place | None = None,
 ) -> Sentence:
     """Like `parse`, for readers: raises `Malformed`."""
     leaves = parse_leaves(text)

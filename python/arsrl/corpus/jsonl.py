@@ -20,6 +20,7 @@ from arsrl.sentence import (
     Argument,
     Language,
     Morphology,
+    Place,
     Proposition,
     Sentence,
     Span,
@@ -157,7 +158,7 @@ def _columns(record: Record, length: int) -> tuple[tuple[str, tuple[str, ...]], 
     return tuple(columns)
 
 
-def _sentence(record: Record, guess: LanguageGuess, place: str) -> Sentence:
+def _sentence(record: Record, guess: LanguageGuess, place: Place) -> Sentence:
     language = _choice(record, "language", ("ar", "en"))
     text, bracketed = _optional(record, "text", str), _optional(record, "tree", str)
     original, tree = _optional(record, "original_tree", str), None

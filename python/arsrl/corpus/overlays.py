@@ -118,7 +118,7 @@ class Overlay:
     def _sources(self, sentence: Sentence) -> list[Source]:
         if self._only:
             return [self._only]
-        file = Path((sentence.source or "").rpartition(":")[0])
+        file = Path(sentence.source.file if sentence.source else "")
         names = (document_key(name) for name in (sentence.document, split_name(file)[0]) if name)
         sources = next((self._named[name] for name in names if name in self._named), [])
         return [source for source in sources if source.path != file]
@@ -134,9 +134,8 @@ class Overlay:
                 continue
             if (sources := self._sources(item)) != current:
                 # A bad sentence at the border between two files belongs to the one that it names.
-                own = [
-                    file for file in skipped if self._only or (item.source or "").startswith(file)
-                ]
+                here = item.source and item.source.file
+                own = [file for file in skipped if self._only or file == here]
                 yield from _finish(layer, len(skipped) - len(own))
                 current, skipped = sources, own
                 layer = next(filter(None, map(self._opener, sources)), None)

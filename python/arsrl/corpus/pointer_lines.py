@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arsrl.corpus.source import Fault, Source, quoted
 from arsrl.corpus.tokens import MASKED_LEMMA
-from arsrl.sentence import Language
+from arsrl.sentence import Language, Place
 
 LINE = re.compile(
     r"\s*(\S+)\s+(\d{1,9})\s+(\d{1,9})\s+\S+\s+(?:(\S+)\s+)?(\S+\.\w+)\s+[-a-z3]{5}\s+(\d+:\d.*)"
@@ -18,7 +18,7 @@ _TO_FILE_SAFE = {plain: safe for safe, plain in _FROM_FILE_SAFE.items()}
 
 
 class PointerLine(NamedTuple):
-    place: str
+    place: Place
     terminal: int
     lemma: str | None
     roleset: str
@@ -67,7 +67,14 @@ class PointerLines:
                     self.faults.append(Fault.at(source.at(number), message, "line"))
 
     def _add(
-        self, place: str, path: str, tree: str, terminal: str, lemma: str, roleset: str, items: str
+        self,
+        place: Place,
+        path: str,
+        tree: str,
+        terminal: str,
+        lemma: str,
+        roleset: str,
+        items: str,
     ) -> None:
         key = self.paths.get(path) or self.paths.setdefault(path, document_key(path))
         lines = self.documents.setdefault(key, {}).setdefault(int(tree), [])

@@ -11,7 +11,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from arsrl.errors import InputError
-from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Sentence
+from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Place, Sentence
 
 
 class Fault(InputError):
@@ -25,9 +25,9 @@ class Fault(InputError):
     file = ""
 
     @classmethod
-    def at(cls, place: str | None, message: object, costs: str = "sentence") -> "Fault":
+    def at(cls, place: Place | None, message: object, costs: str = "sentence") -> "Fault":
         fault = cls(f"{place}: {message}" if place else str(message))
-        fault.costs, fault.file = costs, (place or "").rpartition(":")[0]
+        fault.costs, fault.file = costs, place.file if place else ""
         return fault
 
 
@@ -84,8 +84,8 @@ class Source:
                 weakref.finalize(self, self._stored.unlink, missing_ok=True)
                 shutil.copyfileobj(stream, copy)
 
-    def at(self, line: int) -> str:
-        return f"{self.name}:{line}"
+    def at(self, line: int) -> Place:
+        return Place(self.name, line)
 
     def text(self) -> Iterator[str]:
         """Yield the lines with their ends as they were typed, so that offsets into them hold."""

@@ -138,7 +138,7 @@ def _files(
 ) -> Iterator[tuple[Path, list[Sentence]]]:
     """Yield each file's sentences, with its output's path from the output folder."""
     taken: dict[str, Path] = {}
-    for place, own in groupby(sentences, lambda s: (s.source or "").rpartition(":")[0]):
+    for place, own in groupby(sentences, lambda s: s.source.file if s.source else ""):
         file = Path(place)
         if not place or not file.is_relative_to(folder) or ".." in file.relative_to(folder).parts:
             raise InputError(f"{place or 'a sentence'} is not in {folder}, so it has no output.")

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from arsrl._core import __version__
+from arsrl.aliases import Progress
 from arsrl.corpus.jsonl import format_line
 from arsrl.errors import ArsrlWarning
 from arsrl.experiments.jobs import Job, Workers
 from arsrl.files import text_output
-from arsrl.labeling.classifier import Progress
 from arsrl.sentence import Sentence
 
 

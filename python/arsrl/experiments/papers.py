@@ -7,17 +7,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arsrl._core import __version__
-from arsrl.errors import ArsrlWarning, InputError, MissingExtraError
+from arsrl.aliases import Progress
+from arsrl.errors import ArsrlWarning, InputError, MissingExtraError, unknown
 from arsrl.experiments import diab2008, moschitti2005, plots
 from arsrl.experiments.classifiers import Split
 from arsrl.experiments.jobs import Workers
 from arsrl.experiments.kept import Runs, corpus_digest, key_of
 from arsrl.experiments.tables import Table
 from arsrl.experiments.trials import run_trials
-from arsrl.features.extraction import unknown
 from arsrl.features.parse import Parse
 from arsrl.files import StrPath, text_output
-from arsrl.labeling.classifier import Progress, Work
+from arsrl.labeling.classifier import Work
 from arsrl.labeling.gold import Annotated
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import load_recipe
@@ -85,7 +85,7 @@ def _check(split: Split, papers: list[str]) -> None:
     parses = _parses(split.train)
     Profile.of(parses).check(_parses(split.dev), set())
     tokens = (token for parse in parses for token in parse.sentence.tokens)
-    if "diab2008" in papers and not any(any(token.morphology[:6]) for token in tokens):
+    if "diab2008" in papers and not any(any(token.morphology.inflection) for token in tokens):
         _warn("no word shows its inflection, which EAST is made of. Give --morphology.")
 
 

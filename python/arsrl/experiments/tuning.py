@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arsrl.aliases import Progress
 from arsrl.errors import InputError, OptionError
 from arsrl.evaluation import Difference, Evaluation, Score, evaluate, f1_difference
 from arsrl.experiments.jobs import Workers
@@ -16,7 +17,6 @@ from arsrl.experiments.tables import Table, rates
 from arsrl.files import StrPath
 from arsrl.labeler import train
 from arsrl.labeling import memory, training
-from arsrl.labeling.classifier import Progress
 from arsrl.labeling.recipe import Recipe, load_recipe
 from arsrl.sentence import Sentence
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from difflib import get_close_matches
 from functools import cache
 from itertools import chain
 
 from arsrl._core import Examples
-from arsrl.errors import OptionError
+from arsrl.errors import OptionError, unknown
 from arsrl.features import argument_templates, predicate_templates  # noqa: F401  (fill the table)
 from arsrl.features.frame import Frame
 from arsrl.features.templates import TEMPLATES, Values
@@ -23,14 +22,6 @@ Recall = Callable[[str, Values], Values]
 
 _TERM = re.compile(r"(?:(\d+\.?\d*|\.\d+)\*)?(\w+)")
 _FEATURE = re.compile(r"(?:([1-9])\*)?(.*)", re.DOTALL)
-
-
-def unknown(what: str, name: object, choices: Iterable[str]) -> OptionError:
-    """Make the error for a name that is not among the choices."""
-    choices = list(choices)
-    close = get_close_matches(str(name), choices, n=1)
-    advice = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
-    return OptionError(f"unknown {what} {name!r}. {advice}")
 
 
 def _evaluator(frames: Sequence[Frame]) -> Callable[[str], Values]:

@@ -1,11 +1,12 @@
 """One stage of the labeler: a one-vs-all SVM over the candidates of frames."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arsrl.aliases import Progress
 from arsrl.features.frame import Frame
 from arsrl.labeling.memory import Memory, recalling, remember
 from arsrl.labeling.recipe import Stage
@@ -13,8 +14,6 @@ from arsrl.svm.machine import Machine
 from arsrl.svm.solving import CACHE_MB
 
 Scores = NDArray[np.float64]
-Progress = Callable[[str, float], object]
-"""Takes the name of a step and the share of it that is done."""
 
 YES, NO = "yes", "no"
 """The classes of a binary stage."""
@@ -95,7 +94,9 @@ def _origins(frames: Sequence[Frame], labels: Sequence[str], rows: Sequence[int]
         words = " ".join(
             [token.word or frame.parse.tags[at] for at, token in enumerate(tokens, start)]
         )
-        place = (sentence.source or sentence.document or "").replace("\\", "/").rpartition("/")[2]
+        place = (
+            str(sentence.source or sentence.document or "").replace("\\", "/").rpartition("/")[2]
+        )
         fields = (
             labels[row],
             place,

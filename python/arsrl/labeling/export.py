@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from arsrl.errors import ArsrlWarning, OptionError
-from arsrl.features.extraction import unknown
+from arsrl.errors import ArsrlWarning, OptionError, unknown
 from arsrl.labeling.classifier import YES
 from arsrl.labeling.gold import annotations, boundary_instances, role_instances
 from arsrl.labeling.recipe import Recipe

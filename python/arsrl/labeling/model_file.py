@@ -16,6 +16,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 import safetensors.numpy
 
+from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
 from arsrl.labeling.calibration import PRIOR
 from arsrl.labeling.classifier import Classifier
@@ -25,7 +26,7 @@ from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe, Stage
 from arsrl.labeling.roles import Roles
 from arsrl.labeling.system import System
-from arsrl.svm.machine import Arrays, Machine
+from arsrl.svm.machine import Machine
 
 VERSION = 1
 _Record = TypeVar("_Record")

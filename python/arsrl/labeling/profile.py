@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from arsrl.errors import ArsrlWarning
 from arsrl.features.parse import Parse
-from arsrl.sentence import Language, Morphology
+from arsrl.sentence import Inflection, Language
 
 _LANGUAGES = {"ar": "Arabic", "en": "English"}
 _ENOUGH_TOKENS = 100
@@ -67,9 +67,9 @@ class Profile:
             shares = _shares(parses)
             lacking = [name for name in self.features if shares.get(name, 0) < _COMMON / 10]
             # One short sentence may well have no word with a case, but not lack every inflection.
-            inflected = any(name in shares for name in Morphology._fields[:6])
+            inflected = any(name in shares for name in Inflection._fields)
             if tags.total() < _ENOUGH_TOKENS and inflected:
-                lacking = [name for name in lacking if name not in Morphology._fields[:6]]
+                lacking = [name for name in lacking if name not in Inflection._fields]
             if lacking:
                 problems["features"] = (
                     "the roles are UNRELIABLE: the model relies on features that the input lacks: "

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from arsrl.errors import OptionError
+from arsrl.errors import OptionError, unknown
 from arsrl.features.candidates import CANDIDATES
-from arsrl.features.extraction import Extractor, unknown
+from arsrl.features.extraction import Extractor
 from arsrl.files import StrPath
 from arsrl.svm.kernels import compiled
 

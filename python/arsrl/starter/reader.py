@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from arsrl.errors import InputError
-from arsrl.sentence import Argument, Constituent, Proposition, Sentence, Span, Token
+from arsrl.sentence import Argument, Constituent, Place, Proposition, Sentence, Span, Token
 from arsrl.starter.lexicon import SUFFIX, Analysis, Lexicon
 from arsrl.starter.notation import Node, parse
 
@@ -32,7 +32,7 @@ def read_document(text: str, name: str, lexicon: Lexicon) -> list[Sentence]:
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip() and not line.startswith("#"):
             try:
-                sentences.append(_Builder(lexicon).sentence(line, document, f"{name}:{number}"))
+                sentences.append(_Builder(lexicon).sentence(line, document, Place(name, number)))
             except InputError as error:
                 raise InputError(f"{name}:{number}: {error}") from None
     return sentences
@@ -49,7 +49,7 @@ class _Builder:
         # Each role's code, its span, and the predicate that heads the phrase around it.
         self.roles: list[tuple[str, Span, int | None]] = []
 
-    def sentence(self, line: str, document: str, source: str) -> Sentence:
+    def sentence(self, line: str, document: str, source: Place) -> Sentence:
         top = self.phrase(parse(line))
         text, offsets = _joined(self.words)
         return Sentence(

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from arsrl import _core
 from arsrl._core import Examples
+from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
 from arsrl.svm.kernels import Part, compiled
 from arsrl.svm.solving import solve
-
-Arrays = dict[str, NDArray[Any]]
 
 
 class Machine:

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from numpy.typing import NDArray
 
+from arsrl.aliases import Arrays, Progress
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Morphology, Sentence, Token
 from arsrl.text import spelling, weights
@@ -17,7 +18,7 @@ from arsrl.text.parser import Parser
 from arsrl.text.splitting import Passage, split
 from arsrl.text.tag_sets import converted
 from arsrl.text.tagger import Tagger
-from arsrl.text.training import Progress, Training
+from arsrl.text.training import Training
 from arsrl.text.words import Analyzer, Word, in_arabic
 
 _T = TypeVar("_T")
@@ -107,10 +108,10 @@ class FrontEnd:
                 batch[i] = replace(batch[i], tree=tree)
             yield from batch
 
-    def to_parts(self) -> tuple[dict[str, Any], weights.Arrays]:
+    def to_parts(self) -> tuple[dict[str, Any], Arrays]:
         """Return what a model file holds: settings that JSON can store, and arrays."""
         settings: dict[str, Any] = {"version": _VERSION, "full_tags": self._full_tags}
-        arrays: weights.Arrays = {}
+        arrays: Arrays = {}
         for name, stage in (("tagger", self._tagger), ("parser", self._parser)):
             settings[name] = stage.settings
             arrays |= weights.pack(name, stage.core.weights())

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from arsrl.aliases import Progress
 from arsrl.errors import InputError
 from arsrl.sentence import Sentence
 from arsrl.text.parser import Parser
@@ -15,9 +16,6 @@ from arsrl.text.tag_sets import converted, has_full_tags
 from arsrl.text.tagger import Tagger
 from arsrl.text.tags import family
 from arsrl.text.words import in_arabic
-
-Progress = Callable[[str, float], object]
-"""Takes the name of a step and the share of it that is done."""
 
 _FOLDS = 3
 _FEWEST_TO_JACKKNIFE = 30

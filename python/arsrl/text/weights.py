@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
 
 Table = NDArray[np.int16]
-Arrays = dict[str, NDArray[Any]]
 
 _FEWEST, _MOST = 1 << 16, 1 << 23
 
