@@ -10,7 +10,7 @@ import pytest
 import arsrl
 from arsrl.errors import ArsrlWarning, InputError, OptionError
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS
-from corpus_samples import EXAMPLES, example, read_text, saved
+from corpus_samples import EXAMPLES, MORPHOLOGY, example, read_text, saved
 
 COLUMNS, TREE = EXAMPLES["conll2012"], EXAMPLES["brackets"]
 
@@ -28,6 +28,16 @@ def test_a_folder_gives_each_annotation_once(tmp_path):
         corpus = arsrl.read(tmp_path)
     assert [s.propositions[0].arguments[1].role for s in corpus] == ["ARG0", "ARG0"]
     assert list(corpus) == list(corpus)
+
+
+def test_a_corpus_lists_every_file_that_it_reads(tmp_path):
+    names = ["a.parse", "a.prop", "auto/a.parse", "a.mada"]
+    contents = [TREE, EXAMPLES["propbank"], TREE, MORPHOLOGY["mada"]]
+    paths = [saved(tmp_path, *file) for file in zip(names, contents, strict=True)]
+    saved(tmp_path, "b.parse", TREE)
+    assert arsrl.read(paths[1], trees=tmp_path / "auto", morphology=paths[3]).files == paths
+    skeleton = [saved(tmp_path, "s/d.gold_skel", COLUMNS), saved(tmp_path, "s/d.gold_prop", "")]
+    assert arsrl.read(skeleton[0]).files == skeleton
 
 
 @pytest.mark.parametrize("other", ["dev.jsonl", "dev.predicted.jsonl"])

@@ -41,6 +41,11 @@ class Part(NamedTuple):
     pointers: tuple[Source, ...] = ()
     lemmas: Source | None = None
 
+    @property
+    def sources(self) -> list[Source]:
+        lemmas = [self.lemmas] if self.lemmas else []
+        return [*(file.source for file in self.files), *self.pointers, *lemmas]
+
     def items(self) -> Items:
         if self.lemmas:
             yield from conll2012.read(self.files[0].source, self.lemmas)

@@ -115,6 +115,13 @@ class Overlay:
                 "docs/formats.md lists the formats that can be read."
             )
 
+    @property
+    def sources(self) -> list[Source]:
+        """The files that a sentence may take its layer from."""
+        if self._only:
+            return [self._only]
+        return [source for named in self._named.values() for source in named]
+
     def _sources(self, sentence: Sentence) -> list[Source]:
         if self._only:
             return [self._only]

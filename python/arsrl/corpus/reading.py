@@ -48,6 +48,14 @@ class Corpus:
         self._skip_bad = skip_bad
         self._has_reported = False
 
+    @property
+    def files(self) -> list[Path]:
+        """Every file that is read, with companions, trees and morphology, but no standard input."""
+        parts = [part for part in self._parts if isinstance(part, folders.Part)]
+        readers = [*parts, self._trees, self._morphology]
+        paths = (source.path for reader in readers if reader for source in reader.sources)
+        return [path for path in dict.fromkeys(paths) if str(path) != "-"]
+
     def items(self) -> Items:
         """Yield the sentences and, in their places, every problem."""
         items: Items = (item for part in self._parts for item in _to_the_fault(part.items()))
