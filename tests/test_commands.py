@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -143,3 +144,9 @@ def test_standard_output_by_name_is_appended_to(tmp_path):
         command = [sys.executable, "-m", "arsrl", "recipe", "--output", "/dev/stdout"]
         subprocess.run(command, stdout=stream, check=True)
     assert log.read_text().startswith('earlier\nname = "default"')
+
+
+def test_help_shows_a_switch_without_a_value_and_lists_the_version(cli):
+    assert re.search(r"--skip-bad +Skip malformed", cli("label", "--help").stdout)
+    assert re.search(r"--version +Show the version", cli("--help").stdout)
+    assert re.match(r"arsrl \d+\.\d+", cli("--version").stdout)

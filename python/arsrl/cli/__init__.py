@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from typing import Annotated
 
 from arsrl.cli.reporting import reported
 
@@ -31,23 +32,42 @@ def main() -> None:
     # Nothing here uses BLAS, whose idle threads would spin beside the core's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with reported():
-        if sys.argv[1:] == ["--version"]:
-            core = import_module("arsrl._core")
-            print(f"arsrl {core.__version__}, vector instructions: {core.instructions()}")
-        elif sys.argv[1:2] == ["svm"]:
+        if sys.argv[1:2] == ["svm"]:
             import_module("arsrl.cli.svm").run(sys.argv[2:])
         else:
             _run_typer()
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from arsrl._core import __version__, instructions
+
+        print(f"arsrl {__version__}, vector instructions: {instructions()}")
+        sys.exit()
+
+
 def _run_typer() -> None:
     import typer
 
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Semantic role labeling for Arabic with tree-kernel SVMs.")(lambda: None)
+    from arsrl.cli.options import flattened
+
+    # The help is plain because typer's rich help shows a switch as if it took a value.
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    version = typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+
+    @app.callback()
+    def arsrl(_: Annotated[bool, version] = False) -> None:
+        """Semantic role labeling for Arabic with tree-kernel SVMs."""
+
     asked = [name for name in COMMANDS if sys.argv[1:2] == [name]]
     for name in asked or COMMANDS:
-        app.command(name)(import_module(f"arsrl.cli.{name}").command)
+        command = import_module(f"arsrl.cli.{name}").command
+        app.command(name, short_help=command.__doc__)(flattened(command))
     if not asked:
-        app.command("svm", help=import_module("arsrl.cli.svm").SUMMARY)(lambda: None)
+        app.command("svm", short_help=import_module("arsrl.cli.svm").SUMMARY)(lambda: None)
     app(prog_name="arsrl")

@@ -1,28 +1,16 @@
 """`arsrl check`."""
 
-from pathlib import Path
-from typing import Annotated
-
-import typer
-
 from arsrl.cli import options
 
 
-def command(
-    corpus: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-) -> None:
+def command(reading: options.StrictReading, corpus: options.CorpusPath) -> None:
     """List every problem in a corpus, then count what it holds."""
-    from arsrl.corpus import read
     from arsrl.corpus.counts import Counts
     from arsrl.errors import InputError
     from arsrl.printable import printable
 
     counts, problems = Counts(), 0
-    opened = read(corpus, format=format, encoding=encoding, morphology=morphology, trees=trees)
+    opened = reading.read(corpus)
     for item in opened.items():
         if isinstance(item, InputError):
             print(printable(str(item)), end="\n\n")

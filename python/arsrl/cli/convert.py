@@ -1,39 +1,21 @@
 """`arsrl convert`."""
 
-from pathlib import Path
-from typing import Annotated
-
-import typer
-
 from arsrl.cli import options
 
 
 def command(
-    corpus: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
+    reading: options.Reading,
+    corpus: options.CorpusPath,
     to: options.To = "jsonl",
     output: options.Output = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-    skip_bad: options.SkipBad = False,
 ) -> None:
     """Write a corpus in another format, and say what that format drops."""
     from itertools import chain, islice
 
     from arsrl.cli.reporting import say
-    from arsrl.corpus import read, write
+    from arsrl.corpus import write
 
-    sentences = iter(
-        read(
-            corpus,
-            format=format,
-            encoding=encoding,
-            morphology=morphology,
-            trees=trees,
-            skip_bad=skip_bad,
-        )
-    )
+    sentences = iter(reading.read(corpus))
     first = list(islice(sentences, 1))
     write(chain(first, sentences), output, format=to)
     if not first:

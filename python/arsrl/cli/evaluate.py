@@ -1,6 +1,7 @@
 """`arsrl evaluate`: score predicted roles against gold ones."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from arsrl.files import text_output
 
 
 def command(
+    reading: options.Reading,
     gold: Annotated[Path, typer.Argument(help="The corpus with the right roles.")],
     predicted: Annotated[Path, typer.Argument(help="The same sentences, as they were labeled.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
@@ -28,24 +30,17 @@ def command(
             "JSONL says so itself.",
         ),
     ] = False,
-    format: options.Format = None,
     predicted_format: Annotated[
         str | None,
         typer.Option(
             metavar="NAME",
             help="Like --format, which applies to GOLD alone, as --morphology and --trees do.",
-            rich_help_panel="Reading the corpus",
         ),
     ] = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-    skip_bad: options.SkipBad = False,
 ) -> None:
     """Score predicted roles against gold ones, as the CoNLL-2005 shared task did."""
     import json
 
-    from arsrl.corpus import read
     from arsrl.evaluation import evaluate
     from arsrl.evaluation.pairing import compare
 
@@ -53,16 +48,9 @@ def command(
         raise OptionError("Only one of GOLD and PREDICTED can be standard input.")
     if html is not None and html.resolve() == (output or Path("-")).resolve():
         raise OptionError("The page and the scores would go to the same place. Change --html.")
-    protect([gold, predicted, morphology, trees], output, html)
-    truth = read(
-        gold,
-        format=format,
-        encoding=encoding,
-        morphology=morphology,
-        trees=trees,
-        skip_bad=skip_bad,
-    )
-    guesses = read(predicted, format=predicted_format, encoding=encoding, skip_bad=skip_bad)
+    protect([gold, predicted, reading.morphology, reading.trees], output, html)
+    truth = reading.read(gold)
+    guesses = replace(reading, format=predicted_format, morphology=None, trees=None).read(predicted)
     with text_output(output) as stream, text_output(html) if html else nullcontext() as page:
         if page is None:
             evaluation = evaluate(truth, guesses, found_predicates=found_predicates)

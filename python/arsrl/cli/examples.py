@@ -11,7 +11,8 @@ from arsrl.files import data_output
 
 
 def command(
-    corpus: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
+    reading: options.Reading,
+    corpus: options.CorpusPath,
     recipe: model_options.Recipe = "default",
     task: Annotated[str, typer.Option(help="boundary or roles.")] = "boundary",
     role: Annotated[
@@ -20,26 +21,13 @@ def command(
     kernel: model_options.Kernel = None,
     max_candidates: model_options.MaxCandidates = None,
     output: options.Output = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-    skip_bad: options.SkipBad = False,
 ) -> None:
     """Write a corpus's examples in SVM-Light-TK's format."""
-    from arsrl.corpus import read
     from arsrl.labeling.export import write_examples
     from arsrl.labeling.recipe import load_recipe
 
     chosen = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates)
-    sentences = read(
-        corpus,
-        format=format,
-        encoding=encoding,
-        morphology=morphology,
-        trees=trees,
-        skip_bad=skip_bad,
-    )
-    protect([corpus, Path(recipe), morphology, trees], output)
+    sentences = reading.read(corpus)
+    protect([corpus, Path(recipe), reading.morphology, reading.trees], output)
     with data_output(output or "-") as file:
         write_examples(sentences, chosen, task.lower(), role, file)

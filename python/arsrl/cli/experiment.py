@@ -1,6 +1,6 @@
 """`arsrl experiment`."""
 
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +12,7 @@ from arsrl.cli.reporting import say
 
 
 def command(
+    reading: options.Reading,
     train: Annotated[Path, typer.Argument(help="The corpus to train on.")],
     dev: Annotated[Path, typer.Argument(help="The corpus to score.")],
     output: Annotated[
@@ -24,27 +25,20 @@ def command(
     max_candidates: model_options.MaxCandidates = None,
     jobs: job_options.Jobs = None,
     scheduler: job_options.Scheduler = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
     dev_morphology: Annotated[
         Path | None, typer.Option(help="For DEV, what --morphology is for TRAIN.")
     ] = None,
     dev_trees: Annotated[
         Path | None, typer.Option(help="For DEV, what --trees is for TRAIN.")
     ] = None,
-    skip_bad: options.SkipBad = False,
 ) -> None:
     """Run the experiments of the 2008 and 2005 papers, and write their tables and plots."""
-    from arsrl.corpus import read
     from arsrl.experiments.papers import PAPERS, run_experiments
 
-    corpus = partial(read, format=format, encoding=encoding, skip_bad=skip_bad)
     with steps() as progress:
         results = run_experiments(
-            corpus(train, morphology=morphology, trees=trees),
-            corpus(dev, morphology=dev_morphology, trees=dev_trees),
+            reading.read(train),
+            replace(reading, morphology=dev_morphology, trees=dev_trees).read(dev),
             output,
             paper=paper,
             max_candidates=max_candidates,

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    reading: options.Reading,
     model: model_options.Model,
     corpus: Annotated[
         Path | None, typer.Argument(help="A corpus or raw text, as for label.")
@@ -40,10 +41,6 @@ def command(
     ] = 3,
     as_json: Annotated[bool, typer.Option("--json", help="Write one JSON line each.")] = False,
     find_predicates: model_options.FindPredicates = False,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
 ) -> None:
     """Say why each constituent of one sentence got its role."""
     from arsrl.cli.reporting import say
@@ -54,15 +51,7 @@ def command(
     if span is not None and not ends:
         raise OptionError(f"--span is {span!r}, but must be two token indices, such as 2:5.")
     labeler = load(model)
-    given = corpus_or_text(
-        corpus,
-        text,
-        may_be_text=labeler.reads_text,
-        format=format,
-        encoding=encoding,
-        morphology=morphology,
-        trees=trees,
-    )
+    given = corpus_or_text(corpus, text, may_be_text=labeler.reads_text, **vars(reading))
     sentences = given if isinstance(given, Corpus) else labeler.analyze(given)
     chosen = next(islice(sentences, sentence - 1, None), None)
     if chosen is None:

@@ -4,8 +4,6 @@ from typing import Annotated
 
 import typer
 
-_PANEL = "Running jobs"
-
 Jobs = Annotated[
     int | None,
     typer.Option(
@@ -13,7 +11,6 @@ Jobs = Annotated[
         min=1,
         max=1024,
         help="Processes that share this machine's cores. By default one a core, up to 4.",
-        rich_help_panel=_PANEL,
     ),
 ]
 Scheduler = Annotated[
@@ -22,6 +19,5 @@ Scheduler = Annotated[
         "--scheduler",
         metavar="ADDRESS",
         help="Run on the workers of this Dask scheduler, such as tcp://host:8786.",
-        rich_help_panel=_PANEL,
     ),
 ]

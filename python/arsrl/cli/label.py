@@ -1,6 +1,7 @@
 """`arsrl label`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,6 @@ from arsrl.cli.progress import counted
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 
-_RAW = "Raw text"
 _STARTER_NOTE = (
     "note: starter is a small model to start with, trained on a few hundred model-labelled "
     "sentences. `arsrl train --pipeline` on your own treebank makes a better one."
@@ -21,6 +21,7 @@ _STARTER_NOTE = (
 
 
 def command(
+    reading: options.Reading,
     model: model_options.Model,
     corpus: Annotated[
         Path | None,
@@ -43,31 +44,25 @@ def command(
     threads: model_options.Threads = None,
     one_per_line: Annotated[
         bool,
-        typer.Option("--one-per-line", help="Each line is one sentence.", rich_help_panel=_RAW),
+        typer.Option("--one-per-line", help="Each line of raw text is one sentence."),
     ] = False,
     tokens: Annotated[
         bool,
         typer.Option(
             "--tokens",
             help="Each line is one sentence's tokens, between spaces.",
-            rich_help_panel=_RAW,
         ),
     ] = False,
     predicate: Annotated[
         list[str] | None,
         typer.Option(
-            help="Label only this word, or the token with this index. May be repeated.",
-            rich_help_panel=_RAW,
+            metavar="WORD",
+            help="In raw text, label only this word, or the token with this index. Repeatable.",
         ),
     ] = None,
     analyzer: Annotated[
-        str, typer.Option(help="trained, or camel for CAMeL Tools.", rich_help_panel=_RAW)
+        str, typer.Option(help="For raw text: trained, or camel for CAMeL Tools.")
     ] = "trained",
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-    skip_bad: options.SkipBad = False,
     output_dir: Annotated[
         Path | None, typer.Option(help="For a folder: write a file for each file, and resume.")
     ] = None,
@@ -84,21 +79,14 @@ def command(
         raise OptionError(
             "--jobs and --scheduler share out a folder's files, and need --output-dir."
         )
-    protect([Path(model), corpus, morphology, trees], output)
+    protect([Path(model), corpus, reading.morphology, reading.trees], output)
     labeler = load(model)
     if model == STARTER:
         say(_STARTER_NOTE)
 
-    given = corpus_or_text(
-        corpus,
-        text,
-        may_be_text=labeler.reads_text,
-        format="text" if tokens or one_per_line else format,
-        encoding=encoding,
-        morphology=morphology,
-        trees=trees,
-        skip_bad=skip_bad,
-    )
+    if tokens or one_per_line:
+        reading = replace(reading, format="text")
+    given = corpus_or_text(corpus, text, may_be_text=labeler.reads_text, **vars(reading))
     if isinstance(given, Corpus):
         if predicate or analyzer != "trained":
             raise OptionError("--predicate and --analyzer are for raw text, and this is a corpus.")

@@ -1,58 +1,88 @@
-"""The corpus options that commands share. Each one's default follows it in a comment."""
+"""The options for reading a corpus and writing a result, which most commands share."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-_INPUT = "Reading the corpus"
+if TYPE_CHECKING:
+    from arsrl.corpus import Corpus
 
-Format = Annotated[  # None
-    str | None,
-    typer.Option(
-        "--format",
-        metavar="NAME",
-        help="jsonl, conll2012, propbank-release, conll2005, props, brackets, propbank or conllu. "
-        "By default the name or the content tells.",
-        rich_help_panel=_INPUT,
-    ),
-]
-Encoding = Annotated[  # "utf-8"
-    str,
-    typer.Option(
-        "--encoding", metavar="NAME", help="The input's text encoding.", rich_help_panel=_INPUT
-    ),
-]
-Morphology = Annotated[  # None
-    Path | None,
-    typer.Option(
-        "--morphology",
-        help="A file or folder with the words' analyses: Arabic Treebank pos files, OntoNotes "
-        ".lemma, MADA, CAMeL Tools or CoNLL-U.",
-        rich_help_panel=_INPUT,
-    ),
-]
-Trees = Annotated[  # None
-    Path | None,
-    typer.Option(
-        "--trees",
-        help="A file or folder with a parser's trees and tags, to replace the corpus's own.",
-        rich_help_panel=_INPUT,
-    ),
-]
-SkipBad = Annotated[  # False
-    bool,
-    typer.Option(
-        "--skip-bad", help="Skip malformed sentences, and count them.", rich_help_panel=_INPUT
-    ),
-]
-To = Annotated[  # "jsonl"
+CorpusPath = Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")]
+CorpusPaths = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders.")]
+To = Annotated[
     str,
     typer.Option(
         "--to", metavar="NAME", help="Write jsonl, conll2012, conll2005, props or propbank."
     ),
 ]
-Output = Annotated[  # None
+Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="Write to this file instead of standard output."),
 ]
+
+
+@dataclass(frozen=True)
+class StrictReading:
+    """The keywords of `arsrl.read`, for a command that skips nothing."""
+
+    format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The input's format: jsonl, conll2012, propbank-release, conll2005, props, "
+            "brackets, propbank or conllu. By default the name or the content tells.",
+        ),
+    ] = None
+    encoding: Annotated[str, typer.Option(metavar="NAME", help="The input's encoding.")] = "utf-8"
+    morphology: Annotated[
+        Path | None,
+        typer.Option(
+            help="A file or folder with the words' analyses: Arabic Treebank pos files, OntoNotes "
+            ".lemma, MADA, CAMeL Tools or CoNLL-U."
+        ),
+    ] = None
+    trees: Annotated[
+        Path | None,
+        typer.Option(
+            help="A file or folder with a parser's trees and tags, to replace the corpus's own."
+        ),
+    ] = None
+
+    def read(self, path: Path) -> "Corpus":
+        from arsrl.corpus import read
+
+        return read(path, **vars(self))
+
+
+@dataclass(frozen=True)
+class Reading(StrictReading):
+    """The keywords of `arsrl.read`."""
+
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Skip malformed sentences, and count them.")
+    ] = False
+
+
+def flattened(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the fields of a parameter that is a dataclass, as options after the others."""
+    declared = signature(command).parameters.values()
+    groups: dict[str, Any] = {p.name: p.annotation for p in declared if is_dataclass(p.annotation)}
+    parameters = [p for p in declared if p.name not in groups]
+    parameters += [p for group in groups.values() for p in signature(group).parameters.values()]
+
+    @wraps(command)
+    def flat(**values: object) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values.pop(field.name) for field in fields(group)})
+        command(**values)
+
+    flat.__annotations__ = {p.name: p.annotation for p in parameters}
+    flat.__dict__["__signature__"] = signature(command).replace(
+        parameters=[p.replace(kind=Parameter.KEYWORD_ONLY) for p in parameters]
+    )
+    return flat

@@ -17,7 +17,8 @@ from arsrl.render.words import Script
 
 
 def command(
-    corpus: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
+    reading: options.Reading,
+    corpus: options.CorpusPath,
     html: Annotated[Path | None, typer.Option(help="Write a page to this file instead.")] = None,
     script: Annotated[
         Script | None, typer.Option(case_sensitive=False, help="Show Arabic in this script alone.")
@@ -30,25 +31,12 @@ def command(
             show_default=False,
         ),
     ] = "1-",
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-    skip_bad: options.SkipBad = False,
 ) -> None:
     """Show sentences with their roles, in the terminal or on a self-contained page."""
-    from arsrl.corpus import read
 
     first, last = _range(sentences)
-    protect([corpus, morphology, trees], html)
-    everything = read(
-        corpus,
-        format=format,
-        encoding=encoding,
-        morphology=morphology,
-        trees=trees,
-        skip_bad=skip_bad,
-    )
+    protect([corpus, reading.morphology, reading.trees], html)
+    everything = reading.read(corpus)
     rest = islice(everything, first - 1, last)
     head = list(islice(rest, 1))
     if not head and first > 1:

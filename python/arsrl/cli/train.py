@@ -16,7 +16,8 @@ from arsrl.svm.solving import CACHE_MB
 
 
 def command(
-    corpora: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders.")],
+    reading: options.Reading,
+    corpora: options.CorpusPaths,
     model: Annotated[Path, typer.Option("--model", help="The model file to write.")],
     recipe: model_options.Recipe = "default",
     kernel: model_options.Kernel = None,
@@ -28,30 +29,14 @@ def command(
     cache_mb: Annotated[
         float, typer.Option(help="The most that the kernel cache takes.")
     ] = CACHE_MB,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-    skip_bad: options.SkipBad = False,
 ) -> None:
     """Train a labeler on sentences with trees and roles."""
-    from arsrl.corpus import read
     from arsrl.labeler import STARTER, train
 
-    sentences = [
-        read(
-            path,
-            format=format,
-            encoding=encoding,
-            morphology=morphology,
-            trees=trees,
-            skip_bad=skip_bad,
-        )
-        for path in corpora
-    ]
+    sentences = [reading.read(path) for path in corpora]
     if str(model) == STARTER:
         raise OptionError("--model starter names the built-in model. Choose another file name.")
-    protect([*corpora, Path(recipe), morphology, trees], model)
+    protect([*corpora, Path(recipe), reading.morphology, reading.trees], model)
     with binary_output(model) as file, steps() as progress:
         labeler = train(
             chain.from_iterable(sentences),

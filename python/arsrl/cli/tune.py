@@ -16,7 +16,8 @@ from arsrl.files import binary_output
 
 
 def command(
-    corpora: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders.")],
+    reading: options.Reading,
+    corpora: options.CorpusPaths,
     grid: Annotated[
         list[str],
         typer.Option(
@@ -35,22 +36,12 @@ def command(
     ] = None,
     jobs: job_options.Jobs = None,
     scheduler: job_options.Scheduler = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    morphology: options.Morphology = None,
-    trees: options.Trees = None,
-    skip_bad: options.SkipBad = False,
 ) -> None:
     """Cross-validate a grid of recipe settings, and write the best recipe."""
-    from arsrl.corpus import read
     from arsrl.experiments.tuning import summary, tune
 
-    protect([*corpora, Path(recipe), morphology, trees], output)
-    layers: dict[str, Any] = {"morphology": morphology, "trees": trees}
-    parts = [
-        read(path, format=format, encoding=encoding, skip_bad=skip_bad, **layers)
-        for path in corpora
-    ]
+    protect([*corpora, Path(recipe), reading.morphology, reading.trees], output)
+    parts = [reading.read(path) for path in corpora]
     with binary_output(output) as file, steps() as progress:
         settings = tune(
             chain.from_iterable(parts),
