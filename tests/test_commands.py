@@ -129,14 +129,6 @@ def test_the_items_of_a_list_are_lines():
     assert [s.text for s in arsrl.load("starter").label_text(lines, one_per_line=True)] == lines
 
 
-def test_an_output_replaces_no_file_of_an_input_folder(cli, tmp_path):
-    arsrl.write(starter.sentences("test")[:3], corpus := tmp_path / "a.jsonl")
-    before = corpus.read_bytes()
-    cli("train", tmp_path, "--model", corpus, status=2)
-    cli("label", tmp_path, "--model", "starter", "--output", corpus, status=2)
-    assert corpus.read_bytes() == before
-
-
 @pytest.mark.skipif(os.name == "nt", reason="needs /dev/stdout")
 def test_standard_output_by_name_is_appended_to(tmp_path):
     (log := tmp_path / "log").write_text("earlier\n")

@@ -26,16 +26,21 @@ COMMANDS: tuple[str, ...] = (
 
 
 def main() -> None:
-    """Run the command line, loading only the command that was asked for."""
+    """Run the command line."""
     # A corpus is millions of small objects with no cycles, which the collector need not revisit.
     gc.set_threshold(50_000, 20, 20)
     # Nothing here uses BLAS, whose idle threads would spin beside the core's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with reported():
-        if sys.argv[1:2] == ["svm"]:
-            import_module("arsrl.cli.svm").run(sys.argv[2:])
-        else:
-            _run_typer()
+        run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
+    """Run one command, and load no other."""
+    if arguments[:1] == ["svm"]:
+        import_module("arsrl.cli.svm").run(arguments[1:])
+    else:
+        _run_typer(arguments)
 
 
 def _print_version(is_asked: bool) -> None:
@@ -46,7 +51,7 @@ def _print_version(is_asked: bool) -> None:
         sys.exit()
 
 
-def _run_typer() -> None:
+def _run_typer(arguments: list[str]) -> None:
     import typer
 
     from arsrl.cli.options import flattened
@@ -64,10 +69,10 @@ def _run_typer() -> None:
     def arsrl(_: Annotated[bool, version] = False) -> None:
         """Semantic role labeling for Arabic with tree-kernel SVMs."""
 
-    asked = [name for name in COMMANDS if sys.argv[1:2] == [name]]
+    asked = [name for name in COMMANDS if arguments[:1] == [name]]
     for name in asked or COMMANDS:
         command = import_module(f"arsrl.cli.{name}").command
         app.command(name, short_help=command.__doc__)(flattened(command))
     if not asked:
         app.command("svm", short_help=import_module("arsrl.cli.svm").SUMMARY)(lambda: None)
-    app(prog_name="arsrl")
+    app(arguments, prog_name="arsrl")

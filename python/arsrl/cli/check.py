@@ -10,7 +10,7 @@ def command(reading: options.StrictReading, corpus: options.CorpusPath) -> None:
     from arsrl.printable import printable
 
     counts, problems = Counts(), 0
-    opened = reading.read(corpus)
+    opened = reading.read(corpus, outputs=[None])
     for item in opened.items():
         if isinstance(item, InputError):
             print(printable(str(item)), end="\n\n")

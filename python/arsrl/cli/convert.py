@@ -15,7 +15,7 @@ def command(
     from arsrl.cli.reporting import say
     from arsrl.corpus import write
 
-    sentences = iter(reading.read(corpus))
+    sentences = iter(reading.read(corpus, outputs=[output]))
     first = list(islice(sentences, 1))
     write(chain(first, sentences), output, format=to)
     if not first:

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import options
-from arsrl.cli.outputs import protect
 from arsrl.errors import OptionError
 from arsrl.files import text_output
 
@@ -48,9 +47,9 @@ def command(
         raise OptionError("Only one of GOLD and PREDICTED can be standard input.")
     if html is not None and html.resolve() == (output or Path("-")).resolve():
         raise OptionError("The page and the scores would go to the same place. Change --html.")
-    protect([gold, predicted, reading.morphology, reading.trees], output, html)
-    truth = reading.read(gold)
-    guesses = replace(reading, format=predicted_format, morphology=None, trees=None).read(predicted)
+    truth = reading.read(gold, outputs=[output, html])
+    plain = replace(reading, format=predicted_format, morphology=None, trees=None)
+    guesses = plain.read(predicted, outputs=[output, html])
     with text_output(output) as stream, text_output(html) if html else nullcontext() as page:
         if page is None:
             evaluation = evaluate(truth, guesses, found_predicates=found_predicates)

@@ -1,13 +1,12 @@
 """`arsrl examples`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arsrl.cli import model_options, options
-from arsrl.cli.outputs import protect
 from arsrl.files import data_output
+from arsrl.overwriting import protect
 
 
 def command(
@@ -27,7 +26,7 @@ def command(
     from arsrl.labeling.recipe import load_recipe
 
     chosen = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates)
-    sentences = reading.read(corpus)
-    protect([corpus, Path(recipe), reading.morphology, reading.trees], output)
+    sentences = reading.read(corpus, outputs=[output])
+    protect([output], files=[recipe])
     with data_output(output or "-") as file:
         write_examples(sentences, chosen, task.lower(), role, file)

@@ -33,12 +33,14 @@ def command(
     ] = None,
 ) -> None:
     """Run the experiments of the 2008 and 2005 papers, and write their tables and plots."""
-    from arsrl.experiments.papers import PAPERS, run_experiments
+    from arsrl.experiments.papers import PAPERS, run_experiments, written_paths
 
+    outputs = written_paths(output)
+    dev_reading = replace(reading, morphology=dev_morphology, trees=dev_trees)
     with steps() as progress:
         results = run_experiments(
-            reading.read(train),
-            replace(reading, morphology=dev_morphology, trees=dev_trees).read(dev),
+            reading.read(train, outputs=outputs),
+            dev_reading.read(dev, outputs=outputs),
             output,
             paper=paper,
             max_candidates=max_candidates,

@@ -9,10 +9,10 @@ import typer
 
 from arsrl.cli import job_options, model_options, options
 from arsrl.cli.inputs import corpus_or_text
-from arsrl.cli.outputs import protect
 from arsrl.cli.progress import counted
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
+from arsrl.overwriting import protect
 
 _STARTER_NOTE = (
     "note: starter is a small model to start with, trained on a few hundred model-labelled "
@@ -79,7 +79,7 @@ def command(
         raise OptionError(
             "--jobs and --scheduler share out a folder's files, and need --output-dir."
         )
-    protect([Path(model), corpus, reading.morphology, reading.trees], output)
+    protect([output], files=[model])
     labeler = load(model)
     if model == STARTER:
         say(_STARTER_NOTE)
@@ -87,6 +87,7 @@ def command(
     if tokens or one_per_line:
         reading = replace(reading, format="text")
     given = corpus_or_text(corpus, text, may_be_text=labeler.reads_text, **vars(reading))
+    reading.protect(corpus, given, outputs=[output or output_dir])
     if isinstance(given, Corpus):
         if predicate or analyzer != "trained":
             raise OptionError("--predicate and --analyzer are for raw text, and this is a corpus.")

@@ -1,6 +1,6 @@
 """The options for reading a corpus and writing a result, which most commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from inspect import Parameter, signature
@@ -9,8 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arsrl.overwriting import protect
+
 if TYPE_CHECKING:
     from arsrl.corpus import Corpus
+
+Outputs = Sequence[Path | None]
+"""All that a command writes. `None` is standard output."""
 
 CorpusPath = Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")]
 CorpusPaths = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders.")]
@@ -53,10 +58,21 @@ class StrictReading:
         ),
     ] = None
 
-    def read(self, path: Path) -> "Corpus":
+    def read(self, path: Path, *, outputs: Outputs) -> "Corpus":
+        """Open a corpus, unless one of the command's `outputs` would harm it."""
         from arsrl.corpus import read
 
-        return read(path, **vars(self))
+        corpus = read(path, **vars(self))
+        self.protect(path, corpus, outputs=outputs)
+        return corpus
+
+    def protect(self, path: Path | None, opened: object, *, outputs: Outputs) -> None:
+        """Guard the corpus or the raw text that was opened from `path`."""
+        from arsrl.corpus import Corpus
+
+        named = [path or Path("-"), self.morphology, self.trees]
+        found = opened.files if isinstance(opened, Corpus) else []
+        protect(outputs, files=[*named, *found], folders=named)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import typer
 
 from arsrl.cli import options
 from arsrl.files import text_output
+from arsrl.overwriting import protect
 
 
 def command(
@@ -23,6 +24,7 @@ def command(
     from arsrl.labeler import load
     from arsrl.labeling.recipe import load_recipe
 
+    protect([output], files=[model or name])
     with text_output(output) as file:
         if features:
             file.writelines(f"{name:22}{t.__doc__}\n" for name, t in sorted(TEMPLATES.items()))

@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import options
-from arsrl.cli.outputs import protect
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.files import text_output
@@ -35,8 +34,7 @@ def command(
     """Show sentences with their roles, in the terminal or on a self-contained page."""
 
     first, last = _range(sentences)
-    protect([corpus, reading.morphology, reading.trees], html)
-    everything = reading.read(corpus)
+    everything = reading.read(corpus, outputs=[html])
     rest = islice(everything, first - 1, last)
     head = list(islice(rest, 1))
     if not head and first > 1:

@@ -5,11 +5,10 @@ small job does.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from arsrl.cli.outputs import protect
 from arsrl.cli.progress import steps
 from arsrl.errors import OptionError
+from arsrl.overwriting import protect
 from arsrl.svm import flags, svmlight
 
 SUMMARY = "Learn and classify as SVM-Light-TK 1.5 does, with its flags and files."
@@ -38,12 +37,12 @@ def run(arguments: Sequence[str]) -> None:
     values, names = flags.parse(rest, _USAGE[action][1])
     if action == "learn" and len(names) in (1, 2):
         examples, model, *_ = *names, "svm_model"
-        protect([Path(examples)], Path(model))
+        protect([model], files=[examples])
         with steps(quiet=not values["-v"]) as show:
             summary = svmlight.learn(examples, model, values, lambda done: show("learning", done))
     elif action == "classify" and len(names) in (2, 3):
         examples, model, output, *_ = *names, "svm_predictions"
-        protect([Path(examples), Path(model)], Path(output))
+        protect([output], files=[examples, model])
         summary = svmlight.classify(examples, model, output, values["--threads"] or None)
     else:
         raise OptionError(f"{len(names)} file names were given.\n{_usage(action)}")

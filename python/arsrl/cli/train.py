@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import model_options, options
-from arsrl.cli.outputs import protect
 from arsrl.cli.progress import steps
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.files import binary_output
+from arsrl.overwriting import protect
 from arsrl.svm.solving import CACHE_MB
 
 
@@ -33,10 +33,10 @@ def command(
     """Train a labeler on sentences with trees and roles."""
     from arsrl.labeler import STARTER, train
 
-    sentences = [reading.read(path) for path in corpora]
+    sentences = [reading.read(path, outputs=[model]) for path in corpora]
     if str(model) == STARTER:
         raise OptionError("--model starter names the built-in model. Choose another file name.")
-    protect([*corpora, Path(recipe), reading.morphology, reading.trees], model)
+    protect([model], files=[recipe])
     with binary_output(model) as file, steps() as progress:
         labeler = train(
             chain.from_iterable(sentences),

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 import typer
 
 from arsrl.cli import job_options, model_options, options
-from arsrl.cli.outputs import protect
 from arsrl.cli.progress import steps
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.files import binary_output
+from arsrl.overwriting import protect
 
 
 def command(
@@ -40,14 +40,15 @@ def command(
     """Cross-validate a grid of recipe settings, and write the best recipe."""
     from arsrl.experiments.tuning import summary, tune
 
-    protect([*corpora, Path(recipe), reading.morphology, reading.trees], output)
-    parts = [reading.read(path) for path in corpora]
+    runs = runs or Path(f"{output}.runs")
+    protect([output], files=[recipe])
+    parts = [reading.read(path, outputs=[output, runs]) for path in corpora]
     with binary_output(output) as file, steps() as progress:
         settings = tune(
             chain.from_iterable(parts),
             parse_grid(grid),
             recipe,
-            runs=runs or f"{output}.runs",
+            runs=runs,
             folds=folds,
             find_predicates=find_predicates,
             jobs=jobs,

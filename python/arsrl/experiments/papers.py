@@ -69,6 +69,13 @@ def run_experiments(
     return results
 
 
+def written_paths(folder: Path) -> list[Path]:
+    """Return every file and folder that `run_experiments` may write in `folder`."""
+    tables = [f"{name}.{extension}" for name in PAPERS for extension in ("md", "json")]
+    pictures = [f"{name}-{plot}.png" for name, paper in PAPERS.items() for plot in paper.PLOTS]
+    return [folder / name for name in (*tables, *pictures, "runs")]
+
+
 def _warn(message: str) -> None:
     warnings.warn(message, ArsrlWarning, stacklevel=3)
 
