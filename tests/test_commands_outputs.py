@@ -1,9 +1,9 @@
-"""No command harms what it reads."""
+"""Outputs harm no input, and hold what their names say."""
 
+import gzip
 import os
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import pytest
@@ -11,11 +11,13 @@ import pytest
 import arsrl
 from arsrl import starter
 from arsrl.cli import run
-from arsrl.errors import OptionError
+from arsrl.errors import InputError, OptionError
 
 SENTENCES = starter.sentences("test")[:3]
 LABEL = "label --model starter --to jsonl"
 TUNE = "tune --grid roles.c=1"
+
+pytestmark = pytest.mark.filterwarnings("ignore::arsrl.errors.ArsrlWarning")
 
 
 @pytest.fixture(autouse=True)
@@ -25,9 +27,8 @@ def home(tmp_path, monkeypatch):
         Path(folder).mkdir()
     for name in ("c.jsonl", "d.jsonl", "f/a.jsonl", "far/b.jsonl", "diab2008.json"):
         arsrl.write(SENTENCES, name)
-    with warnings.catch_warnings(action="ignore"):
-        for name in ("x.prop", "trees/c.prop"):
-            arsrl.write(SENTENCES, name, format="propbank")
+    for name in ("x.prop", "trees/c.prop"):
+        arsrl.write(SENTENCES, name)
     Path("m.conllu").write_text("1\tكتب\t_\tVERB\t_\t_\t0\troot\t_\t_\n", "utf-8")
     Path("r.toml").write_text(arsrl.load_recipe("diab2008").to_toml(), "utf-8")
     Path("news.txt").write_text("وصل الوفد.", "utf-8")
@@ -43,6 +44,11 @@ def home(tmp_path, monkeypatch):
 
 def contents():
     return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+def succeed(line):
+    with pytest.raises(SystemExit, match=r"^0$"):
+        run(line.split())
 
 
 def assert_refused(line, message):
@@ -117,8 +123,7 @@ def test_no_output_joins_an_input_folder(line):
 def test_other_outputs_are_written_and_replaced(line):
     output = Path(line.split()[-1])
     output.write_text("earlier")
-    with pytest.raises(SystemExit, match="0"):
-        run(line.split())
+    succeed(line)
     assert output.stat().st_size > 100
 
 
@@ -141,3 +146,51 @@ def test_standard_output_is_not_added_to_an_input():
 
 def test_a_device_may_be_both_input_and_output(cli):
     assert "no sentences" in cli("convert", os.devnull, "-o", os.devnull).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [
+        ("out.PROPS", "props"),
+        ("out.props.gz", "props"),
+        ("out.conll", "conll2012"),
+        ("out.gold_conll", "conll2012"),
+        ("out.conll2005", "conll2005"),
+        ("out.prop", "propbank"),
+        ("out.txt", "jsonl"),
+        ("out", "jsonl"),
+    ],
+)
+def test_the_extension_chooses_the_format(name, format):
+    arsrl.write(SENTENCES, Path("far", name), format=format)
+    arsrl.write(SENTENCES, Path("f", name))
+    succeed(f"convert c.jsonl -o {name}")
+    assert len({Path(folder, name).read_bytes() for folder in ("far", "f", ".")}) == 1
+
+
+def test_label_follows_the_extension_unless_a_format_is_named():
+    succeed("label c.jsonl --model starter -o out.props")
+    assert "(V*)" in Path("out.props").read_text("utf-8")
+    succeed(f"{LABEL} c.jsonl -o out.csv")
+    assert Path("out.csv").read_text("utf-8").startswith("{")
+
+
+@pytest.mark.parametrize("name", ["o.csv", "o.TSV", "o.csv.gz", "o.html", "o.conllu", "o.parse"])
+def test_an_extension_that_cannot_be_written_is_refused_before_any_work(name):
+    message = r"cannot be written as .*\n.*\.jsonl, \.conll"
+    assert_refused(f"convert missing -o {name}", message)
+    assert_refused(f"label missing --model missing -o {name}", message)
+    with pytest.raises(OptionError, match=message):
+        arsrl.write(SENTENCES, name)
+
+
+def test_the_svm_reads_and_writes_gzip():
+    for ending in ("", ".gz"):
+        succeed(f"examples c.jsonl --recipe diab2008 -o train{ending}")
+        run(f"svm learn -t 5 -C + train{ending} model{ending}".split())
+        run(f"svm classify train{ending} model{ending} values{ending}".split())
+    for name in ("train", "model", "values"):
+        assert gzip.decompress(Path(f"{name}.gz").read_bytes()) == Path(name).read_bytes()
+    Path("cut.gz").write_bytes(Path("train.gz").read_bytes()[:-9])
+    with pytest.raises(InputError, match=r"cut\.gz: the gzip data is cut"):
+        run(["svm", "learn", "cut.gz"])

@@ -99,7 +99,7 @@ def test_an_error_has_a_place_a_cause_and_a_way_out(tmp_path, format, old, new, 
 
 def test_output_is_gzipped_by_its_name_and_jsonl_is_known_by_its_content(tmp_path):
     sentences, output = read_text(tmp_path, COLUMNS), tmp_path / "out.props.gz"
-    arsrl.write(sentences, output)
+    arsrl.write(sentences, output, format="jsonl")
     assert json.loads(gzip.decompress(output.read_bytes()))["document"] == "demo"
     assert list(arsrl.read(output)) == sentences
 

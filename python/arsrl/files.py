@@ -13,6 +13,13 @@ from typing import BinaryIO, TextIO, cast
 StrPath = str | os.PathLike[str]
 
 
+def is_replaceable(path: StrPath) -> bool:
+    """A device or a pipe cannot be replaced, and /dev/stdout must not be, wherever it leads."""
+    target = Path(path)
+    is_descriptor = re.fullmatch(r"-|/dev/std\w+|/(dev|proc/\w+)/fd/\d+", target.as_posix())
+    return not is_descriptor and (target.is_file() or not target.exists())
+
+
 @contextmanager
 def binary_output(path: StrPath) -> Iterator[BinaryIO]:
     """Open a temporary file that replaces `path` once the block ends without an error.
@@ -26,9 +33,7 @@ def binary_output(path: StrPath) -> Iterator[BinaryIO]:
     target = Path(path)
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, "Is a folder; name a file", str(path))
-    # A device or a pipe cannot be replaced, and /dev/stdout must not be, wherever it leads.
-    is_descriptor = re.fullmatch(r"/dev/std\w+|/(dev|proc/\w+)/fd/\d+", target.as_posix())
-    if is_descriptor or (target.exists() and not target.is_file()):
+    if not is_replaceable(target):
         with target.open("ab") as stream:
             yield stream
         return

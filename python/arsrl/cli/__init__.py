@@ -72,7 +72,8 @@ def _run_typer(arguments: list[str]) -> None:
     asked = [name for name in COMMANDS if arguments[:1] == [name]]
     for name in asked or COMMANDS:
         command = import_module(f"arsrl.cli.{name}").command
-        app.command(name, short_help=command.__doc__)(flattened(command))
+        summary = (command.__doc__ or "").partition("\n")[0]
+        app.command(name, short_help=summary)(flattened(command))
     if not asked:
         app.command("svm", short_help=import_module("arsrl.cli.svm").SUMMARY)(lambda: None)
     app(arguments, prog_name="arsrl")

@@ -32,14 +32,7 @@ def command(
     ] = None,
     text: model_options.Text = None,
     output: options.Output = None,
-    to: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="Write jsonl (the default), conll2012, conll2005, props or propbank. Without it, "
-            "raw text is drawn when the output is a terminal.",
-        ),
-    ] = None,
+    to: options.To = None,
     find_predicates: model_options.FindPredicates = False,
     threads: model_options.Threads = None,
     one_per_line: Annotated[
@@ -69,8 +62,12 @@ def command(
     jobs: job_options.Jobs = None,
     scheduler: job_options.Scheduler = None,
 ) -> None:
-    """Label a corpus or raw Arabic text with semantic roles."""
+    """Label a corpus or raw Arabic text with semantic roles.
+
+    Without --to, raw text is drawn when the output is a terminal.
+    """
     from arsrl.corpus import Corpus, write
+    from arsrl.corpus.writing import output_format
     from arsrl.labeler import STARTER, load
 
     if output and output_dir:
@@ -79,6 +76,7 @@ def command(
         raise OptionError(
             "--jobs and --scheduler share out a folder's files, and need --output-dir."
         )
+    format = output_format(output, to)
     protect([output], files=[model])
     labeler = load(model)
     if model == STARTER:
@@ -99,7 +97,7 @@ def command(
                 given,
                 corpus or Path("-"),
                 output_dir,
-                format=to or "jsonl",
+                format=format,
                 find_predicates=find_predicates,
                 jobs=jobs,
                 scheduler=scheduler,
@@ -131,4 +129,4 @@ def command(
             print_sentences(labelled)
             return
     shows_count = output is not None or not sys.stdout.isatty()
-    write(counted(labelled, "sentences") if shows_count else labelled, output, format=to or "jsonl")
+    write(counted(labelled, "sentences") if shows_count else labelled, output, format=format)

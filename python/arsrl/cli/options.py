@@ -20,9 +20,12 @@ Outputs = Sequence[Path | None]
 CorpusPath = Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")]
 CorpusPaths = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders.")]
 To = Annotated[
-    str,
+    str | None,
     typer.Option(
-        "--to", metavar="NAME", help="Write jsonl, conll2012, conll2005, props or propbank."
+        "--to",
+        metavar="NAME",
+        help="Write jsonl, conll2012, conll2005, props or propbank. By default the output's "
+        "extension tells, or else it is jsonl.",
     ),
 ]
 Output = Annotated[

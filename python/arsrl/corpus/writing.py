@@ -4,7 +4,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
@@ -12,12 +12,19 @@ from tempfile import TemporaryFile
 from typing import TextIO
 
 from arsrl.corpus import brackets, propbank
-from arsrl.corpus.formats import FORMATS, WRITTEN, checked
+from arsrl.corpus.formats import FORMATS, WRITTEN, checked, named_format
 from arsrl.corpus.source import Source, split_name
 from arsrl.corpus.tokens import make_token
 from arsrl.errors import ArsrlWarning, OptionError
-from arsrl.files import StrPath, text_output
+from arsrl.files import StrPath, is_replaceable, text_output
 from arsrl.sentence import Argument, Language, Morphology, Sentence
+
+_OTHER_EXTENSIONS = (
+    *("csv", "tsv", "xls", "xlsx", "ods", "parquet", "conllup", "ann", "xml"),
+    *("htm", "html", "md", "pdf", "doc", "docx", "arsrl", "toml", "yaml", "yml"),
+    *("bz2", "xz", "zst", "zip", "tar"),
+)
+"""They promise a kind of file that is no corpus format."""
 
 _FEATURE_LAYERS = (
     *["inflection that the tags do not show"] * 6,
@@ -66,59 +73,96 @@ def _noting(corpus: Iterable[Sentence], holds: Iterable[str], seen: set[str]) ->
         yield sentence
 
 
-def _write_with_trees(corpus: Iterable[Sentence], lost: Counter[str], path: Path) -> None:
-    """Write pointers, and their trees beside them. A treebank that is there is never replaced."""
-    target = path.with_name(f"{split_name(path)[0]}.parse")
-    if split_name(path)[1] == "parse":
-        raise OptionError(f"{path} is the name that the trees get. End the name with .prop.")
-    exists = target.exists()
-    with ExitStack() as stack:
-        pointers = stack.enter_context(text_output(path))
-        if exists:
-            trees: TextIO = stack.enter_context(TemporaryFile("w+", encoding="utf-8"))
-        else:
-            trees = stack.enter_context(text_output(target))
-        pointers.writelines(propbank.write(corpus, lost, (target.name, trees)))
-        if exists:
-            trees.seek(0)
-            theirs = (text for _, text in brackets.tree_texts(Source(target, "utf-8")))
-            pairs = zip_longest(trees, theirs)
-            if any("".join(str(a).split()) != "".join(str(b).split()) for a, b in pairs):
+def output_format(output: StrPath | TextIO | None, format: str | None) -> str:
+    """Return the format that is named, or else the one that the output's extension stands for.
+
+    >>> output_format("out.PROPS.gz", None), output_format("out.txt", None)
+    ('props', 'jsonl')
+    """
+    if format is not None:
+        return checked(format, WRITTEN)
+    if not isinstance(output, str | os.PathLike):
+        return "jsonl"
+    _, extension = split_name(Path(output))
+    named = named_format(extension) or "jsonl"
+    if named not in WRITTEN or extension in _OTHER_EXTENSIONS:
+        endings = ", ".join(f".{FORMATS[name].extensions[0]}" for name in WRITTEN)
+        advice = " `arsrl show --html` makes a page." if extension in ("htm", "html") else ""
+        raise OptionError(
+            f"{output}: sentences cannot be written as .{extension}.\n"
+            f"End the name with one of {endings}, or name a format with --to.{advice}"
+        )
+    return named
+
+
+def trees_path(pointers: Path) -> Path:
+    """Return where the trees go that a file of PropBank pointers refers to."""
+    stem, extension = split_name(pointers)
+    if extension == "parse":
+        raise OptionError(f"{pointers} is the name that the trees get. End the name with .prop.")
+    return pointers.with_name(f"{stem}.parse")
+
+
+@contextmanager
+def _trees_output(path: Path) -> Iterator[TextIO]:
+    """Like `text_output`, but a treebank that is there is only compared with what is written."""
+    if not path.exists():
+        with text_output(path) as stream:
+            yield stream
+        return
+    with TemporaryFile("w+", encoding="utf-8") as ours:
+        yield ours
+        ours.seek(0)
+        theirs = (text for _, text in brackets.tree_texts(Source(path, "utf-8")))
+        for own, other in zip_longest(ours, theirs, fillvalue=""):
+            if "".join(own.split()) != "".join(str(other).split()):
                 raise OptionError(
-                    f"The pointers' trees go in {target}, which holds other trees.\n"
+                    f"The pointers' trees go in {path}, which holds other trees.\n"
                     "Remove that file, or choose another name for the output."
                 )
 
 
 def write(
-    sentences: Iterable[Sentence], output: StrPath | TextIO | None, *, format: str = "jsonl"
+    sentences: Iterable[Sentence], output: StrPath | TextIO | None, *, format: str | None = None
 ) -> None:
     """Write sentences as they come, to a stream, to standard output (`None`) or to a file.
 
     A file is written whole or not at all. `format` is jsonl, conll2012, conll2005, props or
-    propbank, which also writes its trees to a `.parse` file beside the output. Only JSONL holds
+    propbank, which also writes its trees to a `.parse` file beside the output. Without it, the
+    file's extension chooses, and one that stands for no format gets JSONL. Only JSONL holds
     everything; the others warn of what they drop.
     """
-    format = checked(format, WRITTEN)
-    _, _, writer, holds = FORMATS[format]
+    format = output_format(output, format)
+    if output is not None and not isinstance(output, str | os.PathLike):
+        write_streams(sentences, format, output)
+    elif format == "propbank" and output is not None and is_replaceable(output):
+        treebank = trees_path(Path(output))
+        with text_output(output) as stream, _trees_output(treebank) as trees:
+            write_streams(sentences, format, stream, (treebank.name, trees))
+    else:
+        with text_output(output) as stream:
+            write_streams(sentences, format, stream)
+
+
+def write_streams(
+    sentences: Iterable[Sentence],
+    format: str,
+    stream: TextIO,
+    treebank: tuple[str, TextIO] | None = None,
+) -> None:
+    """Write to an open stream. `treebank` is the name and the stream for the trees of pointers."""
+    writer, holds = FORMATS[format].write, FORMATS[format].holds
     assert writer is not None
     seen: set[str] = set()
     lost: Counter[str] = Counter()
     if format != "jsonl":
         sentences = _noting(sentences, holds, seen)
-    if output is not None and not isinstance(output, str | os.PathLike):
-        output.writelines(writer(sentences, lost))
-    elif format == "propbank" and output is not None and _is_ordinary_file(Path(output)):
-        _write_with_trees(sentences, lost, Path(output))
+    if treebank:
+        stream.writelines(propbank.write(sentences, lost, treebank))
         seen -= {"words", "tags", "trees", "empty elements and indices"}
     else:
-        with text_output(output) as stream:
-            stream.writelines(writer(sentences, lost))
+        stream.writelines(writer(sentences, lost))
     dropped = [*sorted(seen.difference(holds)), *(f"{what} ({n:,})" for what, n in lost.items())]
     if dropped:
         message = f"{format} drops {', '.join(dropped)}. JSONL keeps everything."
-        warnings.warn(message, ArsrlWarning, stacklevel=2)
-
-
-def _is_ordinary_file(path: Path) -> bool:
-    return str(path) != "-" and (path.is_file() or not path.exists())
+        warnings.warn(message, ArsrlWarning, stacklevel=3)

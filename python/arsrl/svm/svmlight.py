@@ -9,11 +9,12 @@ from pathlib import Path
 
 from arsrl import _core
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
-from arsrl.files import binary_output, text_output
+from arsrl.files import data_output, text_output
 from arsrl.svm import flags
 from arsrl.svm.kernels import compiled
 from arsrl.svm.solving import solve
 
+_GZIP_MAGIC = b"\x1f\x8b"
 _BANNER = "SVM-light Version V5.01-TK-1.5"
 # The model's lines after its banner. Readers take them by position.
 _HEADER = (
@@ -40,7 +41,18 @@ _TREE_AND_VECTOR_FLAGS = ("-C", "-F", "-S", "-N", "-V", "-W", "-U")
 
 
 def _read(path: str) -> bytes:
-    return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    if not data.startswith(_GZIP_MAGIC):
+        return data
+    import gzip
+    import zlib
+
+    try:
+        return gzip.decompress(data)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError(
+            f"{path}: the gzip data is cut or damaged.\nCopy or compress the file again."
+        ) from None
 
 
 def _warn_of_unused(path: str, values: flags.Values, columns: tuple[int, int]) -> None:
@@ -57,7 +69,7 @@ def learn(
     """Train on an example file, write the model, and return a summary."""
     flags.check(values)
     threads = values["--threads"] or None
-    with binary_output(model_path) as file:
+    with data_output(model_path) as file:
         labels, examples = _core.Examples.from_svmlight(
             _read(examples_path), examples_path, needs_class=True, threads=threads
         )
