@@ -9,10 +9,10 @@ from arsrl.errors import ArsrlWarning, InputError, OptionError
 from arsrl.evaluation import Difference, Score
 from arsrl.experiments import moschitti2005, papers
 from arsrl.experiments.classifiers import Split
-from arsrl.experiments.jobs import Workers
-from arsrl.experiments.kept import Runs
 from arsrl.experiments.tables import Finding, Table
 from arsrl.experiments.trials import Trial, run_trials
+from arsrl.jobs.runs import Runs
+from arsrl.jobs.workers import Workers
 from arsrl.sentence import Argument, Constituent, Morphology, Proposition, Sentence, Token
 
 TRAIN, DEV = starter.sentences("train")[::8], starter.sentences("test")[::4]

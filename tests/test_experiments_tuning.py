@@ -7,7 +7,7 @@ from arsrl import starter
 from arsrl.cli.tune import parse_grid
 from arsrl.errors import InputError, OptionError
 from arsrl.evaluation import Score
-from arsrl.experiments import kept, tuning
+from arsrl.experiments import tuning
 from arsrl.experiments.tuning import tune
 from arsrl.labeling.memory import folds
 from arsrl.sentence import Place
@@ -85,7 +85,7 @@ def test_runs_are_reused_only_for_the_same_content_and_version(tmp_path, trainin
     assert len(trainings) == 3
     quick(tmp_path, {}, [replace(CORPUS[0], propositions=()), *CORPUS[1:]])
     assert len(trainings) == 5
-    monkeypatch.setattr(kept, "__version__", "99")
+    monkeypatch.setattr("arsrl.jobs.runs.__version__", "99")
     quick(tmp_path, {})
     assert len(trainings) == 7
 

@@ -90,7 +90,7 @@ def command(
         if predicate or analyzer != "trained":
             raise OptionError("--predicate and --analyzer are for raw text, and this is a corpus.")
         if output_dir:
-            from arsrl.experiments.folder import label_folder
+            from arsrl.jobs.folder import label_folder
 
             outputs = label_folder(
                 labeler,

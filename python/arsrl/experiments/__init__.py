@@ -1,1 +1,1 @@
-"""Work made of many runs: the papers' experiments, tuning, and labeling a folder."""
+"""The papers' experiments, and the tuning of a recipe."""

@@ -11,12 +11,12 @@ from arsrl.aliases import Progress
 from arsrl.errors import ArsrlWarning, InputError, MissingExtraError, unknown
 from arsrl.experiments import diab2008, moschitti2005, plots
 from arsrl.experiments.classifiers import Split
-from arsrl.experiments.jobs import Workers
-from arsrl.experiments.kept import Runs, corpus_digest, key_of
 from arsrl.experiments.tables import Table
 from arsrl.experiments.trials import run_trials
 from arsrl.features.parse import Parse
 from arsrl.files import StrPath, text_output
+from arsrl.jobs.runs import Runs, corpus_digest, key_of
+from arsrl.jobs.workers import Workers
 from arsrl.labeling.classifier import Work
 from arsrl.labeling.gold import Annotated
 from arsrl.labeling.profile import Profile

@@ -19,7 +19,7 @@ from arsrl.experiments.classifiers import (
     run_boundary,
     run_roles,
 )
-from arsrl.experiments.kept import Runs
+from arsrl.jobs.runs import Runs
 from arsrl.labeling.gold import Annotated
 from arsrl.labeling.recipe import Recipe, Stage
 from arsrl.labeling.roles import group_of

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from arsrl.aliases import Progress
 from arsrl.errors import InputError, OptionError
 from arsrl.evaluation import Difference, Evaluation, Score, evaluate, f1_difference
-from arsrl.experiments.jobs import Workers
-from arsrl.experiments.kept import Runs, corpus_digest
 from arsrl.experiments.tables import Table, rates
 from arsrl.files import StrPath
+from arsrl.jobs.runs import Runs, corpus_digest
+from arsrl.jobs.workers import Workers
 from arsrl.labeler import train
 from arsrl.labeling import memory, training
 from arsrl.labeling.recipe import Recipe, load_recipe

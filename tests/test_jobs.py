@@ -14,11 +14,10 @@ import pytest
 import arsrl
 from arsrl import starter
 from arsrl.errors import ArsrlWarning, InputError, MissingExtraError, OptionError
-from arsrl.experiments import jobs
-from arsrl.experiments.folder import label_folder
-from arsrl.experiments.jobs import JobError, Workers
 from arsrl.experiments.papers import run_experiments
 from arsrl.experiments.tuning import tune
+from arsrl.jobs.folder import label_folder
+from arsrl.jobs.workers import JobError, Workers
 from arsrl.sentence import MAX_DEPTH, Constituent
 
 TRAIN, TEST = starter.sentences("train")[::8], starter.sentences("test")[:24]
@@ -138,7 +137,7 @@ def test_a_killed_local_worker_is_reported():
 
 
 def test_a_worker_of_another_release_is_refused(monkeypatch):
-    monkeypatch.setattr(jobs, "__version__", "99")
+    monkeypatch.setattr("arsrl.jobs.workers.__version__", "99")
     with pytest.raises(JobError, match="but this is 99"):
         list(Workers(2).run(lambda *_: None, None, range(2)))
 

@@ -13,8 +13,8 @@ from arsrl._core import __version__
 from arsrl.aliases import Progress
 from arsrl.corpus.jsonl import format_line
 from arsrl.errors import ArsrlWarning
-from arsrl.experiments.jobs import Job, Workers
 from arsrl.files import text_output
+from arsrl.jobs.workers import Job, Workers
 from arsrl.sentence import Sentence
 
 

@@ -12,9 +12,9 @@ from arsrl.corpus import write
 from arsrl.corpus.formats import FORMATS, WRITTEN, checked
 from arsrl.corpus.source import split_name
 from arsrl.errors import InputError, OptionError
-from arsrl.experiments.jobs import Workers
-from arsrl.experiments.kept import Warner, corpus_digest, keep, key_of, recall
 from arsrl.files import StrPath, binary_output
+from arsrl.jobs.runs import Warner, corpus_digest, keep, key_of, recall
+from arsrl.jobs.workers import Workers
 from arsrl.labeler import Labeler
 from arsrl.sentence import Sentence
 
