@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arsrl import corpus, starter
+from arsrl import corpus, load, starter
 from arsrl.arabic import analyze, reduced_tag, to_buckwalter, unvocalized
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Place, Sentence, Token
@@ -129,6 +129,12 @@ def test_what_cannot_be_tagged_is_named(front_end):
         list(front_end.complete([Sentence((Token("Hello"),), language="en")]))
     with pytest.raises(OptionError, match="trained or camel"):
         front_end.analyze(TEXT, analyzer="mada")
+
+
+@pytest.mark.parametrize("row", ["وصل الوفد", np.nan, ["وصل", None]])
+def test_a_row_that_is_not_a_list_of_tokens_is_refused(row):
+    with pytest.raises(InputError, match="list of strings"):
+        list(load("starter").label_tokens([row]))
 
 
 def test_masked_trees_and_a_corpus_with_reduced_tags_make_one_front_end(gold):

@@ -1,7 +1,9 @@
 """Sentences, words and clitics keep their exact places in the text."""
 
+import io
 import itertools
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,18 +93,25 @@ def test_every_visible_character_is_in_one_word(text):
     assert all(c is None or c.isspace() or not c.isprintable() for c in left)
 
 
-@given(texts, st.integers(1, 300), st.booleans())
-def test_chunks_may_be_cut_anywhere(text, size, one_per_line):
-    chunks = (text[start : start + size] for start in range(0, len(text), size))
+@given(texts, st.booleans())
+def test_the_lines_of_a_file_are_one_text(text, one_per_line):
     whole = list(split(text, one_per_line=one_per_line))
-    assert list(split(chunks, one_per_line=one_per_line)) == whole
+    assert list(split(io.StringIO(text, newline=""), one_per_line=one_per_line)) == whole
+
+
+@pytest.mark.parametrize("container", [list, iter, np.array, lambda x: np.array(x, dtype=object)])
+def test_each_item_is_its_own_text(container):
+    items = ["وصل الوفد", "", "غادر الوزير. ثم عاد", "» قال"]
+    passages = list(split(container(items)))
+    assert [p.text for p in passages] == ["وصل الوفد", "غادر الوزير.", "ثم عاد", "» قال"]
+    assert all("\n".join(items).startswith(p.text, p.offset) for p in passages)
 
 
 @pytest.mark.parametrize("unit", ["كتب ", "ب", "x", "1,", "😀", "ً"])
-def test_endless_text_with_no_full_stop_streams_in_bounded_pieces(unit):
+def test_endless_lines_with_no_full_stop_stream_in_bounded_pieces(unit):
     with pytest.warns(ArsrlWarning, match="cut up"):
-        passages = list(itertools.islice(split(itertools.repeat(unit * 999)), 3))
-    assert [len(p.words) for p in passages] == [MAX_WORDS] * 3
+        passages = list(itertools.islice(split(itertools.repeat(unit * 999 + "\n")), 3))
+    assert all(MAX_WORDS // 2 < len(p.words) <= MAX_WORDS for p in passages)
     assert max(end - start for p in passages for start, end in p.words) <= MAX_CHARACTERS
 
 
@@ -112,8 +121,18 @@ def test_a_long_run_is_cut_at_a_comma():
     assert first.endswith("،")
 
 
-@pytest.mark.parametrize(("text", "cause"), [([b"abc"], "Decode"), ("قال \udcff", "Character 4")])
-def test_undecoded_text_is_refused(text, cause):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (b"abc", "Decode"),
+        ("قال \udcff", "Character 4"),
+        (["قال", None], "Item 1 .* is None.*missing"),
+        (np.array(["قال", np.nan], dtype=object), "Item 1 .* is nan.*missing"),
+        (np.nan, "The text is nan"),
+        ({"النص": ["قال"]}, "column"),
+    ],
+)
+def test_what_is_not_text_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         sentences(text)
 

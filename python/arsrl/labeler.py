@@ -1,5 +1,6 @@
 """The labeler as users meet it: `train`, `load`, and the `Labeler` that they return."""
 
+import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,8 +70,6 @@ class Labeler:
         threads: int | None = None,
     ) -> Iterator[Sentence]:
         """Split, tag and parse raw text without labeling it."""
-        if isinstance(text, list | tuple):
-            text = (line if line.endswith(("\n", "\r")) else f"{line}\n" for line in text)
         return self._text_stages().analyze(
             text, one_per_line=one_per_line, analyzer=cast(Any, analyzer), threads=threads
         )
@@ -84,9 +83,11 @@ class Labeler:
         analyzer: str = "trained",
         threads: int | None = None,
     ) -> Iterator[Sentence]:
-        """Yield the labelled sentences of raw Arabic text: a string, a list of lines or a file.
+        """Yield the labelled sentences of raw Arabic text: a string, several, or an open file.
 
-        `predicates` names the only words, or token indices, to label.
+        Each item of a list, array, column or generator is its own text, unless it ends in a
+        newline, as a file's lines do. `predicates` names the only words, or token indices, to
+        label.
 
         >>> (sentence,) = load("starter").label_text("افتتح الوزير مدرسة في بيروت.")
         >>> [(a.role, sentence.text_of(a.spans)) for a in sentence.propositions[0].arguments]
@@ -165,9 +166,13 @@ def _check_sentences(sentences: object) -> None:
         )
 
 
-def _of_words(words: Sequence[str]) -> Sentence:
-    if isinstance(words, str):
-        raise InputError("each sentence must be a list of tokens. For a string, use label_text.")
+def _of_words(given: Iterable[str]) -> Sentence:
+    words = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else None
+    if words is None or not all(isinstance(word, str) for word in words):
+        raise InputError(
+            f"each sentence must be a list of strings, and one is {reprlib.repr(given)}. "
+            "For raw text, use label_text."
+        )
     return Sentence(tuple(map(Token, words)), predicates="unmarked")
 
 

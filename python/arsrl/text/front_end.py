@@ -83,7 +83,7 @@ class FrontEnd:
         analyzer: Literal["trained", "camel"] = "trained",
         threads: int | None = None,
     ) -> Iterator[Sentence]:
-        """Yield the sentences of `text`, or of its chunks, such as the lines of an open file.
+        """Yield the sentences of `text`, which is taken as `splitting.split` takes it.
 
         Token `t` of sentence `s` is `s.text[slice(*t.offsets)]`, and `s.text` starts at
         character `s.offset` of the input.

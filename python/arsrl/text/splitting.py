@@ -1,9 +1,10 @@
 """Stage 1: a stream of text cut into sentences and written words, with their places in it."""
 
 import re
+import reprlib
 import warnings
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, cast
 
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.sentence import Span
@@ -30,11 +31,11 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_BLANK_LINE = "\n\n"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STOPS = ".!?؟۔…"
 _CLOSERS = _STOPS + "\"'»”’)]}"
 _PAUSES = "،,؛;:"
-_SLICE = 1 << 16
 
 
 class Passage(NamedTuple):
@@ -52,14 +53,16 @@ class _Word(NamedTuple):
 
 
 def split(text: str | Iterable[str], *, one_per_line: bool = False) -> Iterator[Passage]:
-    """Yield the sentences of a text, which may come in chunks that are cut anywhere.
+    """Yield the sentences of a text, or of several. An item that ends a line goes on in the next.
 
-    >>> [passage.text for passage in split("نما 2.5 بالمئة. لماذا؟")]
-    ['نما 2.5 بالمئة.', 'لماذا؟']
+    Offsets count one character, as for a newline, after each item that does not end a line.
+
+    >>> [passage[:2] for passage in split(["نما 2.5 بالمئة. لماذا", "وصل\\n", "الوفد"])]
+    [('نما 2.5 بالمئة.', 0), ('لماذا', 16), ('وصل\\nالوفد', 22)]
     """
     words: list[_Word] = []
     stopped = warned = False
-    for word in _words([text] if isinstance(text, str) else text):
+    for word in _words(_items(text)):
         breaks = len(_LINE_BREAK.findall(word.gap)) if word.gap != " " else 0
         closes = word.text[0] in _CLOSERS and (not word.gap or word.text[0] in _STOPS)
         apart = breaks > (not one_per_line) or len(word.gap) >= MAX_CHARACTERS
@@ -99,32 +102,36 @@ def _passage(words: list[_Word]) -> Passage:
     return Passage(text, first, places)
 
 
-def _words(chunks: Iterable[str]) -> Iterator[_Word]:
+def _words(items: Iterable[str]) -> Iterator[_Word]:
     """Yield each word with the gap before it. Of a very long gap, only the start is kept."""
-    text, gap, offset, at = "", "", 0, 0
-    for chunk in _slices(chunks):
-        text, offset, at = text[at:] + (chunk or ""), offset + at, 0
+    gap, offset = "", 0
+    for text in items:
         if broken := _SURROGATE.search(text):
             place = offset + broken.start()
             raise InputError(
                 f"Character {place:,} is not valid Unicode. Check the text's encoding."
             )
-        # What starts near the end of a chunk may go on in the next.
-        while at < len(text) - (0 if chunk is None else MAX_CHARACTERS):
-            match = _PIECE.match(text, at, at + MAX_CHARACTERS)
-            assert match, "the pattern's last choice takes any character"
+        at = 0
+        while match := _PIECE.match(text, at, at + MAX_CHARACTERS):
             if match.lastgroup == "gap":
                 gap = (gap + match[0])[:MAX_CHARACTERS]
             else:
                 yield _Word(gap, match[0], offset + at)
                 gap = ""
             at = match.end()
+        offset += len(text)
+        if not _LINE_BREAK.match(text[-1:]):
+            gap, offset = _BLANK_LINE, offset + 1
 
 
-def _slices(chunks: Iterable[str]) -> Iterator[str | None]:
-    """Yield the text in slices of a bounded size, then `None`."""
-    for chunk in chunks:
-        if not isinstance(chunk, str):
-            raise InputError(f"Text must be str, not {type(chunk).__name__}. Decode it first.")
-        yield from (chunk[start : start + _SLICE] for start in range(0, len(chunk), _SLICE))
-    yield None
+def _items(text: object) -> Iterator[str]:
+    """Yield a string, or each string of a sequence."""
+    if isinstance(text, Mapping) or getattr(text, "ndim", 1) > 1:
+        raise InputError("This is a table. Give its column of text.")
+    is_single = isinstance(text, str | bytes) or not isinstance(text, Iterable)
+    for index, item in enumerate([text] if is_single else cast(Iterable[object], text)):
+        if not isinstance(item, str):
+            which = "The text" if is_single else f"Item {index:,} of the text, counted from 0,"
+            advice = "Decode it." if isinstance(item, bytes) else 'For a missing value, give "".'
+            raise InputError(f"{which} is {reprlib.repr(item)}, and not a string. {advice}")
+        yield item
