@@ -238,16 +238,30 @@ def test_a_printed_recipe_can_be_edited_and_trained(cli, tmp_path):
         ({"roles.kernal": "ast"}, "unknown key 'roles.kernal'. Did you mean 'roles.kernel'"),
         ({"roles.kernel": "ast+poly7"}, r"\[roles\], unknown kernel 'poly7'"),
         ({"roles.kernel": None}, "roles.kernel is missing"),
-        ({"boundary.c": -1}, r"\[boundary\], c is -1"),
+        ({"boundary.c": -1}, "boundary.c is -1, but must be a number above 0"),
         ({"boundary.decay": "high"}, "decay is 'high'"),
         ({"roles.features": ["lemma+pth"]}, "unknown feature 'pth'. Did you mean 'path'"),
         ({"roles.features": []}, "needs at least one feature"),
         ({"candidates": "some"}, "unknown candidates 'some'"),
         ({"max_candidates": 1.5}, "max_candidates is 1.5"),
         ({"groups": {"AX": {"kernel": "ast"}}}, "groups.AM is missing"),
+        ({"groups": {"AX": {"kernel": "ast", "c": True}}}, "groups.AX.c is True"),
+        ({"groups": {"AXX": {"kernel": "ast"}}}, "unknown group 'AXX'. Did you mean 'AX'"),
+        ({"decoder": "jont"}, "unknown decoder 'jont'. Did you mean 'joint'"),
+        ({"threshold": float("nan")}, "threshold is nan, but must be a number"),
+        ({"roles.c": float("inf")}, "roles.c is inf"),
+        ({"roles.features": "path"}, "must be a list of strings"),
+        ({"min_probability": 0.5}, "must be 0 unless calibrate"),
         ({"boundary": 3}, "boundary is 3, but must be a table"),
     ],
 )
 def test_a_wrong_key_or_value_is_named(change, message):
     with pytest.raises(OptionError, match=message):
         arsrl.load_recipe("diab2008").changed(change)
+
+
+def test_values_from_numpy_are_taken_and_a_recipe_built_by_hand_is_checked():
+    recipe = arsrl.load_recipe("diab2008")
+    assert recipe.changed({"roles.c": np.logspace(0, 1, 2)[1]}).roles.c == 10
+    with pytest.raises(OptionError, match="unknown decoder"):
+        arsrl.train(TRAIN, replace(recipe, decoder="jont"))

@@ -8,11 +8,11 @@ The length and the checksum are those of all that follows the line. Loading runs
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
 import safetensors.numpy
 
@@ -29,9 +29,24 @@ from arsrl.labeling.system import System
 from arsrl.svm.machine import Machine
 
 VERSION = 1
-_Record = TypeVar("_Record")
 _MAGIC = b"arsrl model "
 _AGAIN = "Copy it again, or train it again."
+
+_Calibration = Annotated[
+    Sequence[float], msgspec.Meta(min_length=len(PRIOR), max_length=len(PRIOR))
+]
+
+
+class _Description(msgspec.Struct):
+    """What the JSON says of a system. A key that an earlier format lacks needs a default."""
+
+    recipe: dict[str, Any]
+    classes: dict[str, Sequence[str]]
+    """By classifier, as the memories are."""
+    memories: dict[str, Memory]
+    lexicon: Lexicon
+    profile: Profile
+    calibration: _Calibration | None
 
 
 def pack(description: Mapping[str, Any], arrays: Arrays) -> bytes:
@@ -92,65 +107,45 @@ def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
             classes[name], memories[name] = classifier.classes, classifier.memory
             arrays |= prefixed(name, classifier.machine.to_arrays())
             arrays[f"origins/{name}"] = np.frombuffer(classifier.origins, np.uint8)
-    description = {
-        "recipe": system.recipe.to_dict(),
-        "classes": classes,
-        "memories": memories,
-        "lexicon": asdict(system.lexicon),
-        "profile": asdict(system.profile),
-        "calibration": system.calibration,
-    }
-    return description, arrays
-
-
-def _fits(value: Any, hint: Any) -> bool:
-    if hint is str:
-        return isinstance(value, str)
-    kind, inner = get_origin(hint), get_args(hint)
-    if kind is Literal:
-        return value in inner
-    items = value.values() if isinstance(value, dict) else value
-    return isinstance(value, kind) and all(_fits(item, inner[-1]) for item in items)
-
-
-def _typed(record: type[_Record], values: Mapping[str, Any]) -> _Record:
-    """Make a dataclass from JSON, which must have the types that its fields declare."""
-    for name, hint in get_type_hints(record).items():
-        if not _fits(values[name], hint):
-            raise ModelError(f"{name} has the wrong type")
-    return record(**values)
+    description = _Description(
+        system.recipe.to_dict(),
+        classes,
+        memories,
+        system.lexicon,
+        system.profile,
+        system.calibration,
+    )
+    return msgspec.to_builtins(description), arrays
 
 
 def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
-    recipe, all_classes = Recipe.from_dict(description["recipe"]), description["classes"]
+    saved = msgspec.convert(description, _Description)
+    recipe = Recipe.from_dict(saved.recipe)
 
     def classifier(name: str, stage: Stage) -> Classifier:
         machine = Machine.from_arrays(stage.extractor.parts, under(name, arrays))
-        classes, origins = list(map(str, all_classes[name])), arrays[f"origins/{name}"].tobytes()
+        classes, memory = saved.classes[name], saved.memories[name]
+        origins = arrays[f"origins/{name}"].tobytes()
         if len(machine.intercepts) != (1 if len(classes) == 2 else len(classes)):
             raise ModelError(f"the {name} machines do not fit their classes")
         if origins.count(b"\n") != max(len(machine.support) - 1, 0):
             raise ModelError(f"the {name} support vectors do not fit their origins")
-        memory = description["memories"][name]
-        if not _fits(memory, Memory) or memory.keys() != stage.extractor.remembered.keys():
+        if memory.keys() != stage.extractor.remembered.keys():
             raise ModelError(f"the {name} memory does not fit its features")
         return Classifier(stage, classes, machine, memory, origins)
 
     def optional(name: str, stage: Stage | None) -> Classifier | None:
-        return classifier(name, stage) if stage and name in all_classes else None
+        return classifier(name, stage) if stage and name in saved.classes else None
 
     top = classifier("roles", recipe.roles)
     groups = {name: classifier(name, recipe.groups[name]) for name in top.classes if recipe.groups}
-    weights = description["calibration"]
-    if weights is not None and np.array(weights, dtype=float).shape != (len(PRIOR),):
-        raise ModelError("the calibration has the wrong number of weights")
     return System(
         recipe,
         classifier("boundary", recipe.boundary),
         Roles(top, groups),
-        _typed(Lexicon, description["lexicon"]),
-        _typed(Profile, description["profile"]),
+        saved.lexicon,
+        saved.profile,
         optional("predicates", recipe.predicates),
         optional("senses", recipe.senses),
-        weights,
+        saved.calibration,
     )
