@@ -40,9 +40,9 @@ def folder(tmp_path):
 def label(labeler, folder, output="out", **options):
     """Return the names of the files that were written anew."""
     output, options = folder.parent / output, options or {"jobs": 1}
-    outputs = list(label_folder(labeler, arsrl.read(folder), folder, output, **options))
-    assert len(outputs) == len(NAMES)
-    return sorted(path.relative_to(output).as_posix() for path, is_new in outputs if is_new)
+    runs = list(label_folder(labeler, arsrl.read(folder), folder, output, **options))
+    assert len(runs) == len(NAMES)
+    return sorted(run.files[0].relative_to(output).as_posix() for run in runs if run.is_new)
 
 
 def assert_labelled(labeler, folder):
@@ -110,7 +110,7 @@ def test_pointers_replace_their_own_trees_but_not_a_treebank(labeler, folder):
     assert label(labeler, folder, format="propbank", jobs=1) == ["a.prop"]
     assert len(list(arsrl.read(folder.parent / "out/a.prop"))) == 2
     (folder.parent / "out/a.parse").write_text("(S (X mine))")
-    with pytest.raises(OptionError, match="holds other trees"):
+    with pytest.raises(OptionError, match=r"a\.parse would be lost"):
         label(labeler, folder, format="propbank", jobs=1)
     assert (folder.parent / "out/a.parse").read_text() == "(S (X mine))"
 

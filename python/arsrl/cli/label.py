@@ -92,7 +92,7 @@ def command(
         if output_dir:
             from arsrl.jobs.folder import label_folder
 
-            outputs = label_folder(
+            runs = label_folder(
                 labeler,
                 given,
                 corpus or Path("-"),
@@ -102,7 +102,7 @@ def command(
                 jobs=jobs,
                 scheduler=scheduler,
             )
-            new = [file.is_new for file in counted(outputs, "files")]
+            new = [run.is_new for run in counted(runs, "files")]
             say(f"Wrote {sum(new)} files to {output_dir}, and kept {len(new) - sum(new)}.")
             return
         labelled = labeler.label(given, find_predicates=find_predicates, threads=threads)

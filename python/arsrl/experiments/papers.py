@@ -15,7 +15,7 @@ from arsrl.experiments.tables import Table
 from arsrl.experiments.trials import run_trials
 from arsrl.features.parse import Parse
 from arsrl.files import StrPath, text_output
-from arsrl.jobs.runs import Runs, corpus_digest, key_of
+from arsrl.jobs.runs import Runs, key_of
 from arsrl.jobs.workers import Workers
 from arsrl.labeling.classifier import Work
 from arsrl.labeling.gold import Annotated
@@ -49,8 +49,8 @@ def run_experiments(
     workers, folder = Workers(jobs, scheduler), Path(output)
     split = Split(list(train), list(dev))
     _check(split, chosen)
-    digests = corpus_digest(split.train_sentences), corpus_digest(split.dev_sentences)
-    if digests[0] == digests[1]:
+    train_key, dev_key = key_of(split.train_sentences), key_of(split.dev_sentences)
+    if train_key == dev_key:
         _warn("the two corpora are the same, so these scores say nothing of new text.")
     if not (can_plot := find_spec("matplotlib") is not None):
         _warn(f"the plots are left out. {MissingExtraError.naming('matplotlib', 'plot')}")
@@ -61,7 +61,7 @@ def run_experiments(
             for label, recipe in PAPERS[name].recipes().items()
         }
         steps = Work(progress=progress or Work.progress).within(name).progress
-        runs = Runs(split, key_of(*digests), folder / "runs", workers, steps)
+        runs = Runs(split, train_key + dev_key, folder / "runs", workers, steps)
         trials = run_trials(recipes, split, runs)
         candidates = next(iter(trials.values())).boundary["cost"]["examples"]
         results[name] = PAPERS[name].tables(trials) | {"corpora": _corpora(split, candidates)}

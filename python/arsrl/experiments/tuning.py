@@ -13,7 +13,7 @@ from arsrl.errors import InputError, OptionError
 from arsrl.evaluation import Difference, Evaluation, Score, evaluate, f1_difference
 from arsrl.experiments.tables import Table, rates
 from arsrl.files import StrPath
-from arsrl.jobs.runs import Runs, corpus_digest
+from arsrl.jobs.runs import Runs, key_of
 from arsrl.jobs.workers import Workers
 from arsrl.labeler import train
 from arsrl.labeling import memory, training
@@ -71,7 +71,7 @@ def tune(
         for _, point in points
         for number in range(folds)
     ]
-    kept = Runs(corpus, corpus_digest(corpus), Path(runs), workers, progress)
+    kept = Runs(corpus, key_of(corpus), Path(runs), workers, progress)
     results = kept.results("cross-validation", run_fold, tasks)
     pooled = [_pooled(results[start : start + folds]) for start in range(0, len(tasks), folds)]
     settings = [

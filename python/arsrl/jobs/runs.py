@@ -4,86 +4,175 @@ import hashlib
 import json
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
 from arsrl._core import __version__
 from arsrl.aliases import Progress
 from arsrl.corpus.jsonl import format_line
-from arsrl.errors import ArsrlWarning
-from arsrl.files import text_output
-from arsrl.jobs.workers import Job, Workers
+from arsrl.errors import ArsrlWarning, OptionError
+from arsrl.files import binary_output
+from arsrl.jobs.workers import Job, Outcome, Workers
 from arsrl.sentence import Sentence
 
 
-def corpus_digest(sentences: Iterable[Sentence]) -> str:
-    """Digest every layer of the sentences, but not the paths that they were read from."""
-    digest = hashlib.sha256()
-    for sentence in sentences:
-        digest.update(format_line(sentence).encode(errors="surrogatepass"))
-    return digest.hexdigest()
+class Files(dict[str, bytes]):
+    """A job's result that is written out, by paths from the parent of the folder of runs."""
+
+
+class Run(NamedTuple):
+    """The task at `position`, finished."""
+
+    position: int
+    result: Any
+    """As JSON values, or `None` for `Files`."""
+    files: list[Path]
+    is_new: bool
+    """False if it was kept from an earlier call."""
+
+
+class _Record(TypedDict):
+    result: Any
+    files: dict[str, str]
+    """The digest of each file that the run wrote."""
+    warnings: list[str]
 
 
 def key_of(*inputs: object) -> str:
-    """Digest this release's version with some JSON values or dataclasses."""
-    text = json.dumps([__version__, *inputs], default=asdict, sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+    """Digest this release's version with some JSON values, dataclasses or sentences.
+
+    Every layer of a sentence counts, but not the path that it was read from.
+    """
+
+    def plain(value: Any) -> object:
+        return format_line(value) if isinstance(value, Sentence) else asdict(value)
+
+    digest = hashlib.sha256()
+    for piece in json.JSONEncoder(default=plain, sort_keys=True).iterencode([__version__, *inputs]):
+        digest.update(piece.encode())
+    return digest.hexdigest()[:32]
 
 
-def recall(path: Path) -> Any:
-    """Return the JSON in a file. One that is missing or damaged only means work to do again."""
+def _read(path: Path) -> _Record | None:
+    """A record that is missing or damaged only means work to do again."""
     try:
-        return json.loads(path.read_bytes())
+        record: _Record = json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):
         return None
+    return record
 
 
-def keep(path: Path, record: object) -> None:
-    with text_output(path) as file:
-        file.write(json.dumps(record, separators=(",", ":")))
-
-
-class Warner:
-    """Passes on the warnings of many runs, but only the first of those that differ in figures."""
-
-    def __init__(self) -> None:
-        self._said: set[str] = set()
-
-    def warn(self, messages: Iterable[str], place: str = "") -> None:
-        for message in messages:
-            if (kind := re.sub(r"\d[\d,.]*", "", message)) not in self._said:
-                self._said.add(kind)
-                warnings.warn(place + message, ArsrlWarning, stacklevel=3)
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 @dataclass(frozen=True)
 class Runs:
-    """Runs over the same `shared` data, whose content `digest` stands for."""
+    """Runs over the same `shared` data, whose content `key` stands for."""
 
     shared: object
-    digest: str
+    key: str
     folder: Path
     workers: Workers
     progress: Progress | None = None
-    _warner: Warner = field(default_factory=Warner)
+    _said: set[str] = field(default_factory=set)
 
-    def results(self, step: str, job: Job, tasks: Sequence[object]) -> list[Any]:
-        """Return each task's result as JSON values. Equal tasks run once, and kept ones not at all.
+    def resume(self, job: Job, tasks: Iterable[object]) -> Generator[Run]:
+        """Yield each task's run in any order, and start only those that are not kept.
 
         A run's warnings are kept with it, so resumed work gives them again.
         """
         self.folder.mkdir(parents=True, exist_ok=True)
-        paths = [self.folder / f"{key_of(job.__name__, self.digest, task)}.json" for task in tasks]
+        sent: list[tuple[int, Path]] = []
+        kept: deque[tuple[int, _Record]] = deque()
+
+        def unfinished() -> Iterator[object]:
+            for position, task in enumerate(tasks):
+                path = self._path(job, task)
+                if record := self._recall(path):
+                    kept.append((position, record))
+                else:
+                    sent.append((position, path))
+                    yield task
+
+        def recalled() -> Iterator[Run]:
+            while kept:
+                yield self._run(*kept.popleft(), is_new=False)
+
+        with closing(self.workers.run(job, self.shared, unfinished())) as outcomes:
+            for outcome in outcomes:
+                position, path = sent[outcome.position]
+                yield self._run(position, self._keep(path, outcome), is_new=True)
+                yield from recalled()
+        yield from recalled()
+
+    def results(self, step: str, job: Job, tasks: Sequence[object]) -> list[Any]:
+        """Return each task's result in order. Equal tasks run once."""
+        paths = [self._path(job, task) for task in tasks]
         distinct = dict(zip(paths, tasks, strict=True))
-        waiting = [path for path in distinct if recall(path) is None]
         progress = self.progress or (lambda step, done: None)
-        progress(step, 1 - len(waiting) / len(distinct))
-        outcomes = self.workers.run(job, self.shared, map(distinct.get, waiting))
-        for ended, (position, result, messages) in enumerate(outcomes, 1):
-            keep(waiting[position], {"result": result, "warnings": messages})
-            progress(step, 1 - (len(waiting) - ended) / len(distinct))
-        records = [recall(path) for path in paths]
-        self._warner.warn(message for record in records for message in record["warnings"])
-        return [record["result"] for record in records]
+        ended = sum(self._recall(path) is not None for path in distinct)
+        progress(step, ended / len(distinct))
+        order, results = list(distinct), {}
+        with closing(self.resume(job, distinct.values())) as runs:
+            for run in runs:
+                results[order[run.position]] = run.result
+                ended += run.is_new
+                progress(step, ended / len(distinct))
+        return [results[path] for path in paths]
+
+    def check_replaceable(self, names: Iterable[str]) -> None:
+        """Refuse to go on if one of these `Files` is there, and is not as some run wrote it."""
+        for path in (self.folder.parent / name for name in names):
+            if path.exists() and _digest(path.read_bytes()) not in self._written:
+                raise OptionError(
+                    f"{path} would be lost: it was not written by an earlier run, or was edited "
+                    "since.\nMove it away, or choose another --output-dir."
+                )
+
+    @cached_property
+    def _written(self) -> set[str]:
+        records = filter(None, map(_read, self.folder.glob("*.json")))
+        return {digest for record in records for digest in record["files"].values()}
+
+    def _path(self, job: Job, task: object) -> Path:
+        return self.folder / f"{key_of(job.__name__, self.key, task)}.json"
+
+    def _recall(self, path: Path) -> _Record | None:
+        """Return a run's record, if its files are still as it wrote them."""
+        record = _read(path)
+        for name, digest in record["files"].items() if record else ():
+            output = self.folder.parent / name
+            if not output.is_file() or _digest(output.read_bytes()) != digest:
+                return None
+        return record
+
+    def _keep(self, path: Path, outcome: Outcome) -> _Record:
+        files = outcome.result if isinstance(outcome.result, Files) else Files()
+        self.check_replaceable(list(files)[1:])
+        digests = {name: _digest(data) for name, data in files.items()}
+        result = None if files else json.loads(json.dumps(outcome.result))
+        record = _Record(result=result, files=digests, warnings=outcome.warnings)
+        # The record goes first, or a stop in between would leave a file that seems another's.
+        outputs = {path: json.dumps(record, separators=(",", ":")).encode()}
+        outputs |= {self.folder.parent / name: data for name, data in files.items()}
+        for output, data in outputs.items():
+            output.parent.mkdir(parents=True, exist_ok=True)
+            with binary_output(output) as file:
+                file.write(data)
+        return record
+
+    def _run(self, position: int, record: _Record, *, is_new: bool) -> Run:
+        """Pass a run's warnings on, but only the first of those that differ just in figures."""
+        files = [self.folder.parent / name for name in record["files"]]
+        for message in record["warnings"]:
+            if (kind := re.sub(r"\d[\d,.]*", "", message)) not in self._said:
+                self._said.add(kind)
+                place = f"{files[0]}: " if files else ""
+                warnings.warn(place + message, ArsrlWarning, stacklevel=3)
+        return Run(position, record["result"], files, is_new)

@@ -10,7 +10,7 @@ import threading
 import uuid
 import warnings
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from importlib import import_module
@@ -60,7 +60,7 @@ class Workers:
         if self.jobs is not None and self.scheduler is not None:
             raise OptionError("Give --jobs or --scheduler: a cluster uses all of its workers.")
 
-    def run(self, job: Job, shared: object, tasks: Iterable[Any]) -> Iterator[Outcome]:
+    def run(self, job: Job, shared: object, tasks: Iterable[Any]) -> Generator[Outcome]:
         """Yield the tasks' outcomes as they end. Tasks are drawn only as workers need them."""
         from joblib import cpu_count
 
