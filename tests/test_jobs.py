@@ -65,10 +65,46 @@ def test_only_what_changed_is_labelled_again(labeler, folder):
     assert label(arsrl.load(folder.parent / "model"), folder) == []
     arsrl.write(TEST[:2], folder / "a.jsonl")
     (folder.parent / "out/b.1.jsonl").unlink()
-    (folder.parent / "out/more/a.jsonl").write_text("cut")
-    assert label(labeler, folder) == ["a.jsonl", "b.1.jsonl", "more/a.jsonl"]
+    assert label(labeler, folder) == ["a.jsonl", "b.1.jsonl"]
     assert_labelled(labeler, folder)
     assert len(label(arsrl.train(TRAIN[:9], "moschitti2005"), folder)) == 4
+    assert len(label(labeler, folder)) == 4
+    assert_labelled(labeler, folder)
+
+
+@pytest.mark.parametrize("is_correction", [False, True])
+def test_a_file_that_no_run_wrote_is_refused_before_any_work(labeler, folder, is_correction):
+    gold = folder.parent / "out/more/c.jsonl"
+    gold.parent.mkdir(parents=True)
+    if is_correction:
+        label(labeler, folder)
+        (folder.parent / "out/a.jsonl").unlink()
+    gold.write_text("mine")
+    with pytest.raises(OptionError, match=r"c\.jsonl would be lost"):
+        label(labeler, folder)
+    assert gold.read_text() == "mine"
+    assert not (folder.parent / "out/a.jsonl").exists()
+
+
+def test_a_file_that_appears_during_the_work_is_kept(labeler, folder, tmp_path):
+    runs = label_folder(labeler, arsrl.read(folder), folder, tmp_path / "out", jobs=1)
+    next(runs)
+    (gold := tmp_path / "out/b.1.jsonl").write_text("mine")
+    with pytest.raises(OptionError, match="would be lost"):
+        next(runs)
+    assert gold.read_text() == "mine"
+
+
+def test_a_stop_just_after_an_output_is_written_resumes(labeler, folder, monkeypatch):
+    def replace_and_stop(temporary, target):
+        os.replace(temporary, target)  # noqa: PTH105
+        if target.suffix == ".jsonl":
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("pathlib.Path.replace", replace_and_stop)
+        label(labeler, folder)
+    assert label(labeler, folder) == [f"{name}.jsonl" for name in NAMES[1:]]
 
 
 @pytest.mark.parametrize("count", [1, 2])

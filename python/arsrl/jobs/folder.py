@@ -45,6 +45,7 @@ def label_folder(
 
     The sentences of `folder/a/b.x` go to `output_dir/a/b.jsonl`, or the like for another `format`.
     A file is labelled again only if its output is gone, or it, the model or an option has changed.
+    A file in `output_dir` that this function did not write is never replaced.
     """
     workers, format = Workers(jobs, scheduler), output_format(None, format)
     source, target = Path(folder), Path(output_dir)
@@ -54,6 +55,7 @@ def label_folder(
     names = [n for file in files if _is_in(file, source) for n in _outputs(file, source, format)]
     protect([target, *(target / name for name in names)], files=files, folders=[source])
     runs = Runs(labeler, hashlib.sha256(labeler.to_bytes()).hexdigest(), target / _RUNS, workers)
+    runs.check_replaceable(names)
     return runs.resume(_label, _tasks(corpus, source, format, find_predicates))
 
 

@@ -154,7 +154,7 @@ class Runs:
 
     def _keep(self, path: Path, outcome: Outcome) -> _Record:
         files = outcome.result if isinstance(outcome.result, Files) else Files()
-        self.check_replaceable(list(files)[1:])
+        self.check_replaceable(files)
         digests = {name: _digest(data) for name, data in files.items()}
         result = None if files else json.loads(json.dumps(outcome.result))
         record = _Record(result=result, files=digests, warnings=outcome.warnings)
