@@ -5,7 +5,6 @@ import os
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -19,6 +18,7 @@ from arsrl.experiments.tuning import tune
 from arsrl.jobs.folder import label_folder
 from arsrl.jobs.workers import JobError, Workers
 from arsrl.sentence import MAX_DEPTH, Constituent
+from waiting import until
 
 TRAIN, TEST = starter.sentences("train")[::8], starter.sentences("test")[:24]
 NAMES = ["a", "b.1", "more/a", "more/c"]
@@ -195,14 +195,6 @@ def test_no_dask_or_no_scheduler(closed_address, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(MissingExtraError, match=r"\[dask\]"):
         list(workers.run(print, None, [1]))
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return value
 
 
 @pytest.fixture

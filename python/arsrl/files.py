@@ -6,11 +6,22 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def writing_to(name: StrPath) -> Iterator[None]:
+    """Give a name to the error of a full disk, which the system reports without one."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            error.filename = str(name)
+        raise
 
 
 def is_replaceable(path: StrPath) -> bool:
@@ -34,23 +45,24 @@ def binary_output(path: StrPath) -> Iterator[BinaryIO]:
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, "Is a folder; name a file", str(path))
     if not is_replaceable(target):
-        with target.open("ab") as stream:
+        with writing_to(path), target.open("ab") as stream:
             yield stream
         return
     target = target.resolve()
     temporary = target.with_name(f".arsrl-{os.urandom(6).hex()}.tmp")
     try:
-        stream = temporary.open("xb")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    try:
-        with stream:
+        with writing_to(path), temporary.open("xb") as stream:
             yield stream
         if target.exists():
             temporary.chmod(target.stat().st_mode)
         temporary.replace(target)
+    except OSError as error:
+        if error.filename == str(temporary):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):  # It is not there after a success, or if it could not be made.
+            temporary.unlink()
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from typing import Annotated
 
-from arsrl.cli.reporting import reported
+from arsrl.cli.reporting import reported, stop_cleanly_on_signals
 
 # Each command is the function `command` of the module of its name.
 COMMANDS: tuple[str, ...] = (
@@ -31,6 +31,7 @@ def main() -> None:
     gc.set_threshold(50_000, 20, 20)
     # Nothing here uses BLAS, whose idle threads would spin beside the core's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    stop_cleanly_on_signals()
     with reported():
         run(sys.argv[1:])
 

@@ -1,6 +1,5 @@
 """`arsrl evaluate`: score predicted roles against gold ones."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -50,13 +49,14 @@ def command(
     truth = reading.read(gold, outputs=[output, html])
     plain = replace(reading, format=predicted_format, morphology=None, trees=None)
     guesses = plain.read(predicted, outputs=[output, html])
-    with text_output(output) as stream, text_output(html) if html else nullcontext() as page:
-        if page is None:
+    with text_output(output) as stream:
+        if html is None:
             evaluation = evaluate(truth, guesses, found_predicates=found_predicates)
         else:
             from arsrl.render.analysis import write_analysis
 
             comparisons = compare(truth, guesses, found_predicates=found_predicates)
             title = f"{predicted.name} against {gold.name}"
-            evaluation = write_analysis(comparisons, page, title=title)
+            with text_output(html) as page:
+                evaluation = write_analysis(comparisons, page, title=title)
         print(json.dumps(evaluation.to_dict(), indent=2) if as_json else evaluation, file=stream)

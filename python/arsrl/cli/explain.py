@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arsrl.cli import model_options, options
-from arsrl.cli.inputs import corpus_or_text
 from arsrl.errors import OptionError
 from arsrl.overwriting import protect
 from arsrl.printable import printable
@@ -52,8 +51,7 @@ def command(
     if span is not None and not ends:
         raise OptionError(f"--span is {span!r}, but must be two token indices, such as 2:5.")
     labeler = load(model)
-    given = corpus_or_text(corpus, text, may_be_text=labeler.reads_text, **vars(reading))
-    reading.protect(corpus, given, outputs=[None])
+    given = reading.corpus_or_text(corpus, text, labeler, outputs=[None])
     protect([None], files=[model])
     sentences = given if isinstance(given, Corpus) else labeler.analyze(given)
     chosen = next(islice(sentences, sentence - 1, None), None)

@@ -1,6 +1,7 @@
 """`arsrl label`."""
 
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,6 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import job_options, model_options, options
-from arsrl.cli.inputs import corpus_or_text
 from arsrl.cli.progress import counted
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
@@ -84,8 +84,7 @@ def command(
 
     if tokens or one_per_line:
         reading = replace(reading, format="text")
-    given = corpus_or_text(corpus, text, may_be_text=labeler.reads_text, **vars(reading))
-    reading.protect(corpus, given, outputs=[output or output_dir])
+    given = reading.corpus_or_text(corpus, text, labeler, outputs=[output or output_dir])
     if isinstance(given, Corpus):
         if predicate or analyzer != "trained":
             raise OptionError("--predicate and --analyzer are for raw text, and this is a corpus.")
@@ -102,7 +101,8 @@ def command(
                 jobs=jobs,
                 scheduler=scheduler,
             )
-            new = [run.is_new for run in counted(runs, "files")]
+            with closing(runs):
+                new = [run.is_new for run in counted(runs, "files")]
             say(f"Wrote {sum(new)} files to {output_dir}, and kept {len(new) - sum(new)}.")
             return
         labelled = labeler.label(given, find_predicates=find_predicates, threads=threads)

@@ -1,18 +1,22 @@
 """The options for reading a corpus and writing a result, which most commands share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
+from tempfile import gettempdir
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arsrl.cli.inputs import corpus_or_text
+from arsrl.files import writing_to
 from arsrl.overwriting import protect
 
 if TYPE_CHECKING:
     from arsrl.corpus import Corpus
+    from arsrl.labeler import Labeler
 
 Outputs = Sequence[Path | None]
 """All that a command writes. `None` is standard output."""
@@ -65,16 +69,24 @@ class StrictReading:
         """Open a corpus, unless one of the command's `outputs` would harm it."""
         from arsrl.corpus import read
 
-        corpus = read(path, **vars(self))
-        self.protect(path, corpus, outputs=outputs)
+        with writing_to(gettempdir()):  # Standard input is copied there.
+            corpus = read(path, **vars(self))
+        self._protect(path, corpus.files, outputs)
         return corpus
 
-    def protect(self, path: Path | None, opened: object, *, outputs: Outputs) -> None:
-        """Guard the corpus or the raw text that was opened from `path`."""
+    def corpus_or_text(
+        self, path: Path | None, text: str | None, labeler: "Labeler", *, outputs: Outputs
+    ) -> "Corpus | Iterable[str]":
+        """Like `read`, but give the lines of raw text if that is what the input holds."""
         from arsrl.corpus import Corpus
 
-        named = [path or Path("-"), self.morphology, self.trees]
-        found = opened.files if isinstance(opened, Corpus) else []
+        with writing_to(gettempdir()):
+            given = corpus_or_text(path, text, may_be_text=labeler.reads_text, **vars(self))
+        self._protect(path or Path("-"), given.files if isinstance(given, Corpus) else [], outputs)
+        return given
+
+    def _protect(self, path: Path, found: list[Path], outputs: Outputs) -> None:
+        named = [path, self.morphology, self.trees]
         protect(outputs, files=[*named, *found], folders=named)
 
 

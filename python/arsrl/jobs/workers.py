@@ -12,6 +12,7 @@ import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import closing
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain, islice, takewhile
@@ -21,6 +22,7 @@ from typing import Any, NamedTuple
 
 from arsrl._core import __version__
 from arsrl.errors import ArsrlError, ArsrlWarning, MissingExtraError, OptionError
+from arsrl.files import writing_to
 
 Job = Callable[[Any, Any, int], Any]
 """Takes what all jobs share, its own task and a number of threads."""
@@ -87,11 +89,12 @@ class Workers:
             outcomes = _on_processes(data, until_a_failure(), len(first))
         else:
             outcomes = _on_cluster(data, until_a_failure(), self.scheduler)
-        for outcome in outcomes:
-            if isinstance(outcome, ArsrlError):
-                failures.append(outcome)
-            else:
-                yield outcome
+        with closing(outcomes):
+            for outcome in outcomes:
+                if isinstance(outcome, ArsrlError):
+                    failures.append(outcome)
+                else:
+                    yield outcome
         if failures:
             raise failures[0]
 
@@ -141,13 +144,16 @@ def _dask_threads() -> int:
     return get_worker().state.nthreads
 
 
-def _on_processes(data: bytes, calls: Iterator[_Call], jobs: int) -> Iterator[Outcome | ArsrlError]:
+def _on_processes(
+    data: bytes, calls: Iterator[_Call], jobs: int
+) -> Generator[Outcome | ArsrlError]:
     from joblib import Parallel, delayed
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     with TemporaryDirectory(prefix="arsrl-") as folder:
         parcel = Path(folder, "shared")
-        parcel.write_bytes(data)
+        with writing_to(parcel):
+            parcel.write_bytes(data)
         parallel = Parallel(jobs, "loky", return_as="generator_unordered", batch_size=1)
         try:
             yield from parallel(delayed(_work)(parcel, *call) for call in calls)
@@ -158,7 +164,7 @@ def _on_processes(data: bytes, calls: Iterator[_Call], jobs: int) -> Iterator[Ou
 
 def _on_cluster(
     data: bytes, calls: Iterator[_Call], address: str
-) -> Iterator[Outcome | ArsrlError]:
+) -> Generator[Outcome | ArsrlError]:
     # Not through joblib's Dask backend: it runs the jobs here if the cluster has one thread left,
     # and it never reports a job that Dask has given up on.
     try:
