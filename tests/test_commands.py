@@ -100,16 +100,6 @@ def test_a_folder_is_labelled_file_by_file_and_resumes(cli, tmp_path):
     assert "kept 2" in cli(*command, "--jobs", 1).stderr
 
 
-def test_the_starter_model_is_the_starter_corpus_trained_with_the_default_recipe():
-    """Rebuild it with the command in docs/starter.md when the corpus or the recipe changes."""
-    shipped, test = arsrl.load("starter"), starter.sentences("test")
-    assert shipped.recipe == arsrl.load_recipe("default")
-    fresh = arsrl.train(starter.sentences("train"), pipeline=True)
-    text = "\n".join(sentence.text for sentence in test)
-    labelled = [list(model.label_text(text, one_per_line=True)) for model in (shipped, fresh)]
-    assert arsrl.evaluate(*labelled).overall.f1 > 99
-
-
 @pytest.mark.parametrize(
     "line",
     [

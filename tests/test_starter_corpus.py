@@ -59,13 +59,12 @@ def test_every_fifth_sentence_of_each_document_is_for_testing():
 
 
 def test_an_unknown_part_is_refused():
-    with pytest.raises(OptionError, match="train, test or all"):
+    with pytest.raises(OptionError, match="train, test, all"):
         starter.sentences("dev")
 
 
-def test_the_corpus_survives_export(tmp_path):
-    arsrl.write(SENTENCES, tmp_path / "starter.jsonl")
-    assert list(arsrl.read(tmp_path / "starter.jsonl")) == SENTENCES
+def test_a_sentence_is_placed_by_its_number_and_not_by_the_installation():
+    assert str(list(arsrl.read("starter"))[6].source) == "starter:7"
 
 
 def test_no_sentence_is_repeated():

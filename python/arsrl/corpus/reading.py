@@ -4,9 +4,9 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from arsrl.corpus import folders, overlays
+from arsrl.corpus import folders, overlays, starter
 from arsrl.corpus.counts import without_node
 from arsrl.corpus.formats import FORMATS, checked
 from arsrl.corpus.source import Fault, Items
@@ -14,21 +14,20 @@ from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.files import StrPath
 from arsrl.sentence import Sentence
 
-if TYPE_CHECKING:
-    from arsrl.starter import Part
-
 _SKIPPED = {"sentence": "sentence", "line": "line", "file": "unreadable file"}
 
 
-_BUILT_IN: dict[str, "Part"] = {"starter": "all", "starter-train": "train", "starter-test": "test"}
+_BUILT_IN: dict[str, starter.Part] = {
+    "starter": "all",
+    "starter-train": "train",
+    "starter-test": "test",
+}
 
 
 class _Starter(NamedTuple):
-    part: "Part"
+    part: starter.Part
 
     def items(self) -> Items:
-        from arsrl import starter
-
         yield from starter.sentences(self.part)
 
 
