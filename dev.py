@@ -56,6 +56,7 @@ def test() -> None:
     run("cargo", "clippy", "--locked", "--all-targets", "--all-features", "--", "-D", "warnings")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "ruff", "check")
+    run(str(Path(PYTHON).with_name("lint-imports")), "--no-cache")
     run(PYTHON, "-m", "mypy")
     run(PYTHON, "-m", "mypy.stubtest", "--concise", "arsrl._core")
     run("cargo", "test", "--locked", "--quiet")

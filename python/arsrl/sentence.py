@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from arsrl import notebook
+
 Span = tuple[int, int]
 """Tokens (or characters) from `start` up to, but excluding, `end`, counted from 0."""
 
@@ -177,6 +179,4 @@ class Sentence:
 
     def _repr_html_(self) -> str:
         """Draw the sentence in a notebook."""
-        from arsrl.render.pages import notebook_html
-
-        return notebook_html(self)
+        return notebook.draw(self)
