@@ -30,7 +30,6 @@ def reported() -> Iterator[None]:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("always", ArsrlWarning)
-        warnings.filterwarnings("ignore", module="joblib.parallel")  # Of the jobs that a stop cuts.
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         try:
             with writing_to(_STDOUT):

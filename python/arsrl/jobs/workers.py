@@ -11,11 +11,11 @@ import uuid
 import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import closing
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -29,6 +29,8 @@ Job = Callable[[Any, Any, int], Any]
 
 _MOST_JOBS = 4
 """By default. Each job holds a corpus in memory, and the core can use the other cores."""
+_JOBS_A_WORKER = 2
+"""One waits while another runs, so that no worker idles as the next task is read."""
 _WAIT_SECONDS = 30
 _RESUME = "Finished work is kept: run the command again to resume."
 
@@ -71,44 +73,54 @@ class Workers:
         if not first:
             return
         numbered, threads = chain(first, waiting), max(1, cpu_count() // len(first))
-        if self.scheduler is None and len(first) == 1:
-            yield from (_attempt(job, shared, *item, threads) for item in numbered)
+        address = self.scheduler
+        if address is None and len(first) == 1:
+            for position, task in numbered:
+                yield _attempt(job, shared, position, task, threads)
             return
-        data = zlib.compress(pickle.dumps(shared), 1)
-        ticket = _Ticket(job, uuid.uuid4().hex, __version__, threads)
+        data = zlib.compress(pickle.dumps(shared), zlib.Z_BEST_SPEED)
+        ticket = _Ticket(job, uuid.uuid4().hex, __version__, threads if address is None else None)
+        # No job starts after an expected failure, but those under way end and are kept.
         failures: list[Exception] = []
-
-        def until_a_failure() -> Iterator[_Call]:
-            """Start no job after an expected failure, but let those under way end and be kept."""
-            try:
-                yield from takewhile(lambda _: not failures, ((ticket, *item) for item in numbered))
-            except (ArsrlError, OSError) as error:
-                failures.append(error)
-
-        if self.scheduler is None:
-            outcomes = _on_processes(data, until_a_failure(), len(first))
-        else:
-            outcomes = _on_cluster(data, until_a_failure(), self.scheduler)
-        with closing(outcomes):
-            for outcome in outcomes:
-                if isinstance(outcome, ArsrlError):
-                    failures.append(outcome)
-                else:
-                    yield outcome
+        running: set[Future[Outcome]] = set()
+        opened = _processes(data, len(first)) if address is None else _cluster(data, address)
+        with opened as pool:
+            while True:
+                room = 0 if failures else _JOBS_A_WORKER * pool.size() - len(running)
+                for position, task in _drawn(numbered, max(room, 0), failures):
+                    running.add(pool.executor.submit(_work, pool.parcel, ticket, position, task))
+                if not running:
+                    break
+                ended, running = wait(running, return_when=FIRST_COMPLETED)
+                for future in ended:
+                    try:
+                        yield future.result()
+                    except ArsrlError as error:
+                        failures.append(error)
         if failures:
             raise failures[0]
 
 
-@dataclass(frozen=True)
-class _Ticket:
+def _drawn(tasks: Iterator[Any], count: int, failures: list[Exception]) -> Iterator[Any]:
+    try:
+        yield from islice(tasks, count)
+    except (ArsrlError, OSError) as error:
+        failures.append(error)
+
+
+class _Ticket(NamedTuple):
     job: Job
     parcel_name: str
     version: str
-    threads: int
-    """For a local process. A Dask worker has its own number."""
+    threads: int | None
+    """`None` for a Dask worker, which has its own number."""
 
 
-_Call = tuple[_Ticket, int, object]
+class _Pool(NamedTuple):
+    executor: Executor
+    parcel: Any
+    """Reaches a worker as the pickle of what all jobs share, or as its path."""
+    size: Callable[[], int]
 
 
 def _attempt(job: Job, shared: object, position: int, task: object, threads: int) -> Outcome:
@@ -118,53 +130,41 @@ def _attempt(job: Job, shared: object, position: int, task: object, threads: int
     return Outcome(position, result, [str(warning.message) for warning in caught])
 
 
-def _work(
-    parcel: Path | bytes, ticket: _Ticket, position: int, task: object
-) -> Outcome | ArsrlError:
+def _work(parcel: Path | bytes, ticket: _Ticket, position: int, task: object) -> Outcome:
     if ticket.version != __version__:
-        return JobError(
+        raise JobError(
             f"a worker has arsrl {__version__}, but this is {ticket.version}.\n"
             "Install one release on every machine."
         )
+    threads = ticket.threads or import_module("distributed").get_worker().state.nthreads
     with _turn:
         if ticket.parcel_name not in _unpacked:
             _unpacked.clear()
             data = parcel.read_bytes() if isinstance(parcel, Path) else parcel
             _unpacked[ticket.parcel_name] = pickle.loads(zlib.decompress(data))
-        threads = ticket.threads if isinstance(parcel, Path) else _dask_threads()
-        try:
-            return _attempt(ticket.job, _unpacked[ticket.parcel_name], position, task, threads)
-        except ArsrlError as error:
-            return error
+        return _attempt(ticket.job, _unpacked[ticket.parcel_name], position, task, threads)
 
 
-def _dask_threads() -> int:
-    from distributed import get_worker
+@contextmanager
+def _processes(data: bytes, count: int) -> Iterator[_Pool]:
+    from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
-    return get_worker().state.nthreads
-
-
-def _on_processes(
-    data: bytes, calls: Iterator[_Call], jobs: int
-) -> Generator[Outcome | ArsrlError]:
-    from joblib import Parallel, delayed
-    from joblib.externals.loky.process_executor import TerminatedWorkerError
-
-    with TemporaryDirectory(prefix="arsrl-") as folder:
+    with TemporaryDirectory(prefix="arsrl-") as folder, ProcessPoolExecutor(count) as executor:
         parcel = Path(folder, "shared")
         with writing_to(parcel):
             parcel.write_bytes(data)
-        parallel = Parallel(jobs, "loky", return_as="generator_unordered", batch_size=1)
         try:
-            yield from parallel(delayed(_work)(parcel, *call) for call in calls)
-        except TerminatedWorkerError:
+            yield _Pool(executor, parcel, lambda: count)
+        except BrokenProcessPool:
             cause = "a worker was killed, perhaps for lack of memory: try fewer --jobs."
             raise JobError(f"{cause}\n{_RESUME}") from None
+        except BaseException:
+            executor.shutdown(kill_workers=True)
+            raise
 
 
-def _on_cluster(
-    data: bytes, calls: Iterator[_Call], address: str
-) -> Generator[Outcome | ArsrlError]:
+@contextmanager
+def _cluster(data: bytes, address: str) -> Iterator[_Pool]:
     # Not through joblib's Dask backend: it runs the jobs here if the cluster has one thread left,
     # and it never reports a job that Dask has given up on.
     try:
@@ -180,26 +180,18 @@ def _on_cluster(
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         except TimeoutError:
             raise JobError(f"{address} has no workers. Run `dask worker {address}`.") from None
-
-        def submit(function: Callable[..., object], *arguments: object) -> object:
+        try:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                return client.submit(function, *arguments, pure=False)
-
-        # Scattered data dies with its workers. A task stays with the scheduler, and is run again.
-        parcel = submit(bytes, data)
-        running = distributed.as_completed(loop=client.loop)
-        try:
-            while True:
-                room = 2 * max(1, len(client.nthreads())) - running.count()
-                running.update([submit(_work, parcel, *c) for c in islice(calls, max(room, 0))])
-                if running.is_empty():
-                    return
-                yield next(running).result()
+                # Scattered data dies with its workers. A task stays with the scheduler.
+                parcel = client.submit(bytes, data, pure=False)
+                executor = client.get_executor(pure=False)
+                yield _Pool(executor, parcel, lambda: max(1, len(client.nthreads())))
         except distributed.KilledWorker:
             cause = "one job killed several workers, perhaps for lack of memory."
             raise JobError(f"{cause}\n{_RESUME}") from None
         except (CancelledError, OSError) as error:
             # Closing cancels the client's attempt to reconnect, which it logs with a traceback.
             logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-            raise JobError(f"the cluster at {address} failed: {error}\n{_RESUME}") from None
+            cause = str(error) or "its scheduler was lost."
+            raise JobError(f"the cluster at {address} failed: {cause}\n{_RESUME}") from None
