@@ -33,7 +33,7 @@ def without(*names: str) -> dict[str, Any]:
 
 CHANGES = {
     "no tree kernel": {f"{stage}.kernel": "poly2" for stage in STAGES},
-    "the tree kernel alone": {f"{stage}.kernel": "marked" for stage in STAGES},
+    "the tree kernel alone": {f"{stage}.kernel": "wordless" for stage in STAGES},
     "no usual: features": without("usual:"),
     "no case, agreement or full tags": without("case", "agreement", "full_tag", "kind", "definite"),
     "no derived form or root": without("derived_form", "root"),

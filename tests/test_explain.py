@@ -1,5 +1,7 @@
 import json
 from collections import Counter
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ import arsrl
 import slow_kernels as slow
 from arsrl import starter
 from arsrl._core import Examples
-from arsrl.errors import OptionError
+from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.svm.attribution import contributions, feature_shares, fragment_shares
 from arsrl.svm.kernels import Polynomial, TreeKernel
 from arsrl.svm.machine import Machine
@@ -78,6 +80,68 @@ def test_a_constituent_with_no_role_is_explained_too():
         labeler.explain(SENTENCE, span=(0, 99))
     with pytest.raises(OptionError, match="not a predicate"):
         labeler.explain(SENTENCE, predicate=last[0])
+
+
+def examples_of(labeler, **options):
+    explanations = labeler.explain(SENTENCE, top=20, **options)
+    return [e for x in explanations for d in x.decisions for e in d.supporting + d.opposing]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """A saved model's file, and its training corpus as it was read."""
+    folder = tmp_path_factory.mktemp("trained")
+    arsrl.write(TRAIN, folder / "news.jsonl")
+    corpus = list(arsrl.read(folder / "news.jsonl"))
+    arsrl.train(corpus).save(folder / "news.arsrl")
+    return folder / "news.arsrl", corpus
+
+
+def test_training_examples_are_named_and_have_words_only_from_the_corpus(trained):
+    labeler, corpus = arsrl.load(trained[0]), trained[1]
+    by_source = {f"news.jsonl:{sentence.source.line}": sentence for sentence in corpus}
+    named, worded = examples_of(labeler), examples_of(labeler, training_corpus=corpus[::-1])
+    assert named == [example._replace(words=None) for example in worded] != []
+    for example in worded:
+        words = by_source[example.source].text_of((example.span,)).split()
+        assert example.words == " ".join(words[:12] + ["…"] * (len(words) > 12))
+    unsplit = [arsrl.Sentence((), text=sentence.text) for sentence in corpus]
+    assert examples_of(labeler, training_corpus=unsplit) == worded
+
+
+@pytest.mark.parametrize("has_text", [True, False])
+def test_a_changed_sentence_shows_no_words(trained, has_text):
+    corpus = trained[1] if has_text else [replace(s, text=None) for s in trained[1]]
+    labeler = arsrl.train(corpus, "diab2008")
+    before = examples_of(labeler, training_corpus=corpus)
+    assert all(example.words for example in before)
+
+    def edited(s):
+        if not str(s.source).endswith(before[0].source):
+            return s
+        return replace(s, tokens=s.tokens[::-1], text=s.text and f"ثم {s.text}")
+
+    with pytest.warns(ArsrlWarning, match=f"{before[0].source}, are not in the corpus given"):
+        after = examples_of(labeler, training_corpus=map(edited, corpus))
+    assert after == [e._replace(words=None) if e.source == before[0].source else e for e in before]
+
+
+def test_a_model_of_format_1_keeps_its_words_even_when_saved_again(tmp_path):
+    old = arsrl.load(Path(__file__).parent / "cases/models/1-every-feature.arsrl")
+    old.save(tmp_path / "again")
+    examples = examples_of(old)
+    assert {(bool(example.words), example.span) for example in examples} == {(True, None)}
+    assert examples_of(arsrl.load(tmp_path / "again")) == examples
+
+
+def test_the_command_takes_the_training_corpus(cli, trained):
+    options = [trained[0].with_suffix(".jsonl"), "--model", trained[0]]
+    first = arsrl.load(trained[0]).explain(trained[1][0], training_corpus=trained[1])[0]
+    example = first.decisions[0].supporting[0]
+    place = "({}, tokens {}:{})".format(example.source, *example.span)
+    assert f"{place}\n" in cli("explain", *options).stdout
+    printed = cli("explain", *options, "--training-corpus", options[0]).stdout
+    assert f"{place}: {example.words}\n" in printed
 
 
 def test_the_command_prints_reasons_and_json(cli):

@@ -52,7 +52,7 @@ def test_each_format_has_a_fixture():
         (lambda data: data[:40], "cut short"),
         (lambda data: data + b"\n", "altered"),
         (lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], "altered"),
-        (lambda data: data.replace(b"model 1", b"model 2", 1), "format 2, from a newer release"),
+        (lambda data: data.replace(b"model 2", b"model 3", 1), "format 3, from a newer release"),
         (lambda data: b"", "not an arsrl model"),
         (lambda data: pickle.dumps(print), "not an arsrl model"),
     ],

@@ -133,14 +133,18 @@ class Labeler:
         predicate: int | None = None,
         span: Span | None = None,
         top: int = 5,
+        training_corpus: Iterable[Sentence] | None = None,
     ) -> list[Explanation]:
         """Say why each argument got its role, with the `top` reasons of each kind.
 
         `predicate` keeps one predicate. `span` picks one constituent, even if it got no role.
+        The training examples among the reasons have words only if `training_corpus` is given.
         """
+        _check_sentences(training_corpus)
         if self.front_end:
             (sentence,) = self.front_end.complete([sentence])
-        return list(explain(self.system, sentence, predicate, span and (span[0], span[1]), top))
+        where = span and (span[0], span[1])
+        return explain(self.system, sentence, predicate, where, top, training_corpus)
 
     def to_bytes(self) -> bytes:
         description, arrays = model_file.system_to_parts(self.system)

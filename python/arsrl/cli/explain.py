@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,7 +16,7 @@ from arsrl.overwriting import protect
 from arsrl.printable import printable
 
 if TYPE_CHECKING:
-    from arsrl.labeling.explanation import Decision, Explanation
+    from arsrl.labeling.explanation import Decision, Explanation, TrainingExample
 
 
 def command(
@@ -39,6 +39,10 @@ def command(
     top: Annotated[
         int, typer.Option(min=0, max=10**9, help="How many of each kind of reason to list.")
     ] = 3,
+    training_corpus: Annotated[
+        list[Path] | None,
+        typer.Option(help="Show the training examples' words from it. Repeat for each corpus."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write one JSON line each.")] = False,
     find_predicates: model_options.FindPredicates = False,
 ) -> None:
@@ -60,7 +64,13 @@ def command(
     if find_predicates:
         chosen = replace(chosen, propositions=(), predicates="unmarked")
     where = (int(ends[1]), int(ends[2])) if ends else None
-    explanations = labeler.explain(chosen, predicate=predicate, span=where, top=top)
+    # The other options for reading describe the input alone.
+    plain = options.Reading(encoding=reading.encoding, skip_bad=reading.skip_bad)
+    corpora = [plain.read(path, outputs=[None]) for path in training_corpus or ()]
+    training = chain(*corpora) if corpora else None
+    explanations = labeler.explain(
+        chosen, predicate=predicate, span=where, top=top, training_corpus=training
+    )
     if not explanations:
         say("The model finds no argument here. --span explains one constituent all the same.")
     for explanation in explanations:
@@ -97,6 +107,12 @@ def _lines(explanation: "Explanation") -> Iterator[str]:
     yield ""
 
 
+def _example_text(example: "TrainingExample") -> str:
+    place = [example.source, example.span and "tokens {}:{}".format(*example.span)]
+    text = f"{example.label} of {example.lemma or '?'} ({', '.join(filter(None, place))})"
+    return f"{text}: {example.words}" if example.words else text
+
+
 def _decision_lines(decision: "Decision") -> Iterator[str]:
     terms = [*decision.parts, ("intercept", decision.intercept)]
     question = "an argument" if decision.step == "boundary" else decision.label
@@ -104,8 +120,8 @@ def _decision_lines(decision: "Decision") -> Iterator[str]:
         f"{v:+.3f} {n}" for n, v in terms
     )
     for title, examples in (("for", decision.supporting), ("against", decision.opposing)):
-        for value, label, source, lemma, words in examples:
-            yield f"    {title:9}{value:+.3f}  {label} of {lemma or '?'} ({source}): {words}"
+        for example in examples:
+            yield f"    {title:9}{example.value:+.3f}  {_example_text(example)}"
     for title, shares in (
         ("feature", decision.features),
         ("fragment", decision.fragments),

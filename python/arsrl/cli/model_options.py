@@ -16,8 +16,8 @@ Kernel = Annotated[
     str | None,
     typer.Option(
         "--kernel",
-        help="Replace the recipe's kernel: poly1 to poly6, ast, east, paf, scf, marked, or a sum "
-        "such as ast+east+poly3.",
+        help="Replace the recipe's kernel: poly1 to poly6, ast, east, paf, scf, marked, wordless, "
+        "or a sum such as ast+east+poly3.",
     ),
 ]
 MaxCandidates = Annotated[

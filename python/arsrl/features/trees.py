@@ -37,6 +37,8 @@ class Shape(NamedTuple):
     marked: bool = False
     depth: int | None = None
     siblings: bool = False
+    words: bool = True
+    """Without them the tags are the leaves, and a model holds no phrase of its corpus."""
 
 
 TREES = {
@@ -46,6 +48,7 @@ TREES = {
     "paf": Shape(),
     "scf": Shape(clause=True, siblings=True),
     "marked": Shape(marked=True, depth=2),
+    "wordless": Shape(marked=True, depth=2, words=False),
 }
 
 
@@ -56,6 +59,8 @@ def _enriched(morphology: Morphology) -> _Chains:
 
 
 def _words(parse: Parse, shape: Shape) -> list[_Chains]:
+    if not shape.words:
+        return [()] * len(parse.words)
     if not shape.enriched:
         return [[(word,)] if word else () for word in parse.words]
     return [

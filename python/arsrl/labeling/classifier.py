@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from arsrl.aliases import Progress
 from arsrl.features.frame import Frame
 from arsrl.labeling.memory import Memory, recalling, remember
+from arsrl.labeling.origins import origins_of
 from arsrl.labeling.recipe import Stage
 from arsrl.svm.machine import Machine
 from arsrl.svm.solving import CACHE_MB
@@ -17,8 +18,6 @@ Scores = NDArray[np.float64]
 
 YES, NO = "yes", "no"
 """The classes of a binary stage."""
-
-_WORDS_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Classifier:
     machine: Machine
     memory: Memory
     origins: bytes
-    """A line for each support vector: its class, document, lemma and words, between tabs."""
+    """A line for each support vector, which `Origin.read` takes."""
 
     @classmethod
     def train(
@@ -69,8 +68,7 @@ class Classifier:
             threads=work.threads,
             progress=lambda done: work.progress(name, 0.2 + 0.8 * done),
         )
-        origins = _origins(frames, labels, solution.support)
-        return cls(stage, classes, machine, memory, "\n".join(origins).encode(errors="replace"))
+        return cls(stage, classes, machine, memory, origins_of(frames, labels, solution.support))
 
     def scores(self, frames: Iterable[Frame], threads: int | None) -> Scores:
         """Return decision values of shape (candidates, classes)."""
@@ -82,28 +80,6 @@ class Classifier:
         """For a binary stage, return each candidate's decision value for `YES`."""
         scores = self.scores(frames, threads)[:, 0]
         return scores if self.classes[0] == YES else -scores
-
-
-def _origins(frames: Sequence[Frame], labels: Sequence[str], rows: Sequence[int]) -> Iterator[str]:
-    ends = np.cumsum([len(frame.candidates) for frame in frames])
-    for row, index in zip(rows, np.searchsorted(ends, rows, side="right").tolist(), strict=True):
-        frame = frames[index]
-        sentence = frame.parse.sentence
-        start, end = frame.parse.spans[frame.candidates[row - ends[index]]]
-        tokens = sentence.tokens[start : min(end, start + _WORDS_SHOWN)]
-        words = " ".join(
-            [token.word or frame.parse.tags[at] for at, token in enumerate(tokens, start)]
-        )
-        place = (
-            str(sentence.source or sentence.document or "").replace("\\", "/").rpartition("/")[2]
-        )
-        fields = (
-            labels[row],
-            place,
-            frame.lemma or "",
-            words + " …" * (end - start > _WORDS_SHOWN),
-        )
-        yield "\t".join([" ".join(field.split()) for field in fields])
 
 
 def by_frame(frames: Iterable[Frame], scores: Scores) -> Iterator[tuple[Frame, Scores]]:

@@ -1,19 +1,22 @@
 """Why a constituent got its role, or none."""
 
 import re
+import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from arsrl.errors import OptionError
+from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.labeling.classifier import YES, Classifier
 from arsrl.labeling.memory import recalling
+from arsrl.labeling.origins import Origin, Texts, texts_of
 from arsrl.labeling.roles import group_of
 from arsrl.labeling.system import System
 from arsrl.sentence import Sentence, Span
@@ -32,7 +35,10 @@ class TrainingExample(NamedTuple):
     label: str
     source: str
     lemma: str
-    words: str
+    words: str | None
+    """`None` unless the training corpus is given and still has the sentence."""
+    span: Span | None
+    """Its tokens in the sentence at `source`. `None` in a model trained in format 1."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +73,35 @@ class Explanation:
 
 
 def explain(
-    system: System, sentence: Sentence, predicate: int | None, span: Span | None, top: int
+    system: System,
+    sentence: Sentence,
+    predicate: int | None,
+    span: Span | None,
+    top: int,
+    training_corpus: Iterable[Sentence] | None,
+) -> list[Explanation]:
+    texts = texts_of(() if training_corpus is None else training_corpus)
+    explanations = list(_explanations(system, sentence, predicate, span, top, texts))
+    decisions = [decision for explanation in explanations for decision in explanation.decisions]
+    lost = [e for d in decisions for e in d.supporting + d.opposing if e.words is None]
+    if lost and training_corpus is not None:
+        message = (
+            f"some training sentences, such as {lost[0].source}, are not in the corpus given or "
+            "have changed since training, so their words are not shown."
+        )
+        warnings.warn(message, ArsrlWarning, stacklevel=3)
+    return explanations
+
+
+def _explanations(
+    system: System,
+    sentence: Sentence,
+    predicate: int | None,
+    span: Span | None,
+    top: int,
+    texts: Texts,
 ) -> Iterator[Explanation]:
+    decide = partial(_decision, top=top, texts=texts)
     seek = sentence.predicates == "unmarked"
     parse = Parse(sentence, given=not seek)
     system.profile.check([parse], set(), features=False)
@@ -89,14 +122,14 @@ def explain(
         for node in nodes:
             decisions, piece = [], by_node.get(node)
             if node in every.candidates:
-                decisions.append(_decision("boundary", system.boundary, every, node, YES, top))
+                decisions.append(decide("boundary", system.boundary, every, node, YES))
             if piece:
                 classifier, within, group = system.roles.top, frame, group_of(piece.role)
                 if system.roles.groups:
-                    decisions.append(_decision("group", classifier, frame, node, group, top))
+                    decisions.append(decide("group", classifier, frame, node, group))
                     within = frame.over([p.node for p in pieces if group_of(p.role) == group])
                     classifier = system.roles.groups[group]
-                decisions.append(_decision("role", classifier, within, node, piece.role, top))
+                decisions.append(decide("role", classifier, within, node, piece.role))
             where = parse.spans[node]
             role = piece.role if piece and system.keeps(piece) else None
             probability = piece.probability if piece else None
@@ -110,7 +143,7 @@ def _heaviest(shares: dict[str, float], top: int) -> list[Share]:
 
 
 def _decision(
-    step: str, classifier: Classifier, frame: Frame, node: int, label: str, top: int
+    step: str, classifier: Classifier, frame: Frame, node: int, label: str, top: int, texts: Texts
 ) -> Decision:
     machine, extractor, row = (
         classifier.machine,
@@ -140,11 +173,18 @@ def _decision(
 
     totals, origins = shares.sum(axis=0), classifier.origins.split(b"\n")
 
-    def examples(side: int) -> list[TrainingExample]:
-        rows = [
-            row for row in np.argsort(-side * totals, kind="stable")[:top] if side * totals[row] > 0
-        ]
-        return [TrainingExample(float(totals[r]), *origins[r].decode().split("\t")) for r in rows]
+    def examples(side: int) -> Iterator[TrainingExample]:
+        for row in np.argsort(-side * totals, kind="stable")[:top]:
+            if side * totals[row] > 0:
+                origin = Origin.read(origins[row])
+                yield TrainingExample(
+                    float(totals[row]),
+                    origin.label,
+                    origin.source,
+                    origin.lemma,
+                    origin.words_in(texts),
+                    (origin.start, origin.end) if origin.end else None,
+                )
 
     rivals = sorted(values.keys() - {label}, key=lambda name: (-values[name], name))
     return Decision(
@@ -153,8 +193,8 @@ def _decision(
         value=values[label],
         intercept=sign * float(machine.intercepts[output]),
         parts=list(map(Share, extractor.part_names, shares.sum(axis=1).tolist())),
-        supporting=examples(1),
-        opposing=examples(-1),
+        supporting=list(examples(1)),
+        opposing=list(examples(-1)),
         features=_heaviest(features, top),
         fragments=_heaviest(fragments, top),
         rivals=[] if step == "boundary" else [Share(name, values[name]) for name in rivals[:3]],

@@ -3,6 +3,8 @@
     arsrl model VERSION LENGTH SHA256
 
 The length and the checksum are those of all that follows the line. Loading runs no code.
+
+Format 2 adds to format 1, so one reader opens both: see `Origin` and `_Description`.
 """
 
 import hashlib
@@ -28,9 +30,11 @@ from arsrl.labeling.roles import Roles
 from arsrl.labeling.system import System
 from arsrl.svm.machine import Machine
 
-VERSION = 1
+VERSION = 2
 _MAGIC = b"arsrl model "
 _AGAIN = "Copy it again, or train it again."
+_UNEXPLAINED = ("predicates", "senses")
+"""Only `explain` reads origins, and never these classifiers'."""
 
 _Calibration = Annotated[
     Sequence[float], msgspec.Meta(min_length=len(PRIOR), max_length=len(PRIOR))
@@ -68,7 +72,7 @@ def unpacked(data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
             f"{name}: the model has format {int(version[1])}, from a newer release; this one reads "
             f"up to format {VERSION}. Upgrade arsrl."
         )
-    header = re.match(rb"arsrl model 1 ([1-9]\d{0,18}) ([0-9a-f]{64})\n", data)
+    header = re.match(rb"arsrl model [1-9] ([1-9]\d{0,18}) ([0-9a-f]{64})\n", data)
     body = data[header.end() :] if header else b""
     if len(body) < int(header[1]) if header else len(data) < 100:
         raise ModelError(f"{name}: the model is cut short, at {len(data):,} bytes. {_AGAIN}")
@@ -106,7 +110,8 @@ def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
         if classifier:
             classes[name], memories[name] = classifier.classes, classifier.memory
             arrays |= prefixed(name, classifier.machine.to_arrays())
-            arrays[f"origins/{name}"] = np.frombuffer(classifier.origins, np.uint8)
+            if name not in _UNEXPLAINED:
+                arrays[f"origins/{name}"] = np.frombuffer(classifier.origins, np.uint8)
     description = _Description(
         system.recipe.to_dict(),
         classes,
@@ -115,7 +120,8 @@ def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
         system.profile,
         system.calibration,
     )
-    return msgspec.to_builtins(description), arrays
+    # Sorted, since the order in which words were first met follows the corpus's text.
+    return msgspec.to_builtins(description, order="deterministic"), arrays
 
 
 def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
@@ -125,10 +131,10 @@ def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
     def classifier(name: str, stage: Stage) -> Classifier:
         machine = Machine.from_arrays(stage.extractor.parts, under(name, arrays))
         classes, memory = saved.classes[name], saved.memories[name]
-        origins = arrays[f"origins/{name}"].tobytes()
+        origins = b"" if name in _UNEXPLAINED else arrays[f"origins/{name}"].tobytes()
         if len(machine.intercepts) != (1 if len(classes) == 2 else len(classes)):
             raise ModelError(f"the {name} machines do not fit their classes")
-        if origins.count(b"\n") != max(len(machine.support) - 1, 0):
+        if name not in _UNEXPLAINED and origins.count(b"\n") != max(len(machine.support) - 1, 0):
             raise ModelError(f"the {name} support vectors do not fit their origins")
         if memory.keys() != stage.extractor.remembered.keys():
             raise ModelError(f"the {name} memory does not fit its features")
