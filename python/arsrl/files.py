@@ -74,7 +74,7 @@ def data_output(path: StrPath) -> Iterator[BinaryIO]:
             return
         import gzip
 
-        with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
             yield cast(BinaryIO, packed)
 
 

@@ -20,7 +20,8 @@ def command(
         labeler = train(seen, progress=progress)
     labelled = list(labeler.label(unseen))
     print()
-    print_sentences(labelled[:: max(1, len(labelled) // max(sentences, 1))][:sentences])
+    spacing = max(1, len(labelled) // max(sentences, 1))
+    print_sentences(labelled[::spacing][:sentences])
     print(evaluate(unseen, labelled))
     print(
         "\nThe starter corpus is small, simple and model-labelled, and its trees were given, so "

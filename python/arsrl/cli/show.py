@@ -54,9 +54,9 @@ def command(
 
 
 def _range(text: str) -> tuple[int, int]:
-    if match := re.fullmatch(r"(\d{1,15})(-\d{0,15})?", text.strip()):
-        first = int(match[1])
-        last = int(match[2][1:] or sys.maxsize) if match[2] else first
+    if match := re.fullmatch(r"(\d{1,15})(?:(-)(\d{0,15}))?", text.strip()):
+        start, dash, end = match.groups()
+        first, last = int(start), int(end or sys.maxsize) if dash else int(start)
         if 1 <= first <= last:
             return first, last
     raise OptionError(f"--sentences cannot be {text!r}. Count from 1, as in 7, 1-20 or 500-.")

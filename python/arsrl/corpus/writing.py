@@ -17,7 +17,7 @@ from arsrl.corpus.source import Source, split_name
 from arsrl.corpus.tokens import make_token
 from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.files import StrPath, is_replaceable, text_output
-from arsrl.sentence import Argument, Language, Morphology, Sentence
+from arsrl.sentence import Argument, Inflection, Language, Morphology, Sentence
 
 _OTHER_EXTENSIONS = (
     *("csv", "tsv", "xls", "xlsx", "ods", "parquet", "conllup", "ann", "xml"),
@@ -26,9 +26,12 @@ _OTHER_EXTENSIONS = (
 )
 """They promise a kind of file that is no corpus format."""
 
-_FEATURE_LAYERS = (
-    *["inflection that the tags do not show"] * 6,
-    *("lemmas", "glosses", "vocalized forms", "vocalized forms"),
+_FEATURE_LAYERS = Morphology(
+    **dict.fromkeys(Inflection._fields, "inflection that the tags do not show"),
+    lemma="lemmas",
+    gloss="glosses",
+    vocalized="vocalized forms",
+    unvocalized="vocalized forms",
 )
 
 
@@ -56,17 +59,15 @@ LAYERS: dict[str, Callable[[Sentence], object]] = {
 def _added(word: str | None, tag: str | None, features: Morphology, language: Language) -> set[str]:
     """Name the features that a reader would not get back from the word and its tag."""
     plain = make_token(word, tag, language).morphology
-    return {
-        name for name, a, b in zip(_FEATURE_LAYERS, features, plain, strict=True) if a and a != b
-    }
+    layers = zip(_FEATURE_LAYERS, features, plain, strict=True)
+    return {name for name, own, implied in layers if name and own and own != implied}
 
 
 def _noting(corpus: Iterable[Sentence], holds: Iterable[str], seen: set[str]) -> Iterator[Sentence]:
     """Pass sentences on, adding to `seen` the layers that they have."""
+    dropped = LAYERS.keys() - holds
     for sentence in corpus:
-        seen.update(
-            n for n, has in LAYERS.items() if n not in seen and n not in holds and has(sentence)
-        )
+        seen.update(name for name in dropped if name not in seen and LAYERS[name](sentence))
         seen.update(name for name, _ in sentence.columns)
         language = sentence.language
         seen.update(*[_added(t.word, t.tag, t.morphology, language) for t in sentence.tokens])

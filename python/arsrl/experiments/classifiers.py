@@ -15,7 +15,7 @@ from arsrl.labeling.classifier import YES, Classifier, Scores, Work, by_frame
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
 from arsrl.labeling.overlap import select_nodes
 from arsrl.labeling.recipe import Recipe, Stage
-from arsrl.labeling.roles import group_of
+from arsrl.labeling.roles import _members, group_of
 from arsrl.labeling.training import annotated_parses, warn_of_cut
 from arsrl.sentence import Sentence
 
@@ -133,12 +133,12 @@ def run_boundary(split: Split, recipe: Recipe, threads: int) -> BoundaryRun:
 def level_instances(gold: Sequence[Annotated], level: str) -> tuple[list[Frame], list[str]]:
     """Return the gold nodes that a classifier at this level sees, and their classes."""
     frames, roles = role_instances(gold)
+    groups = list(map(group_of, roles))
     if level in ("roles", "groups"):
-        frames = [frame.over(frame.candidates) for frame in frames]
-        return frames, roles if level == "roles" else list(map(group_of, roles))
-    inside = ([group_of(role) == level for role in item.roles] for item in gold)
-    frames = [f.over(list(compress(f.candidates, i))) for f, i in zip(frames, inside, strict=True)]
-    return frames, [role for role in roles if group_of(role) == level]
+        fresh = [frame.over(frame.candidates) for frame in frames]
+        return fresh, roles if level == "roles" else groups
+    inside = [role for role in roles if group_of(role) == level]
+    return list(_members(frames, groups, level)), inside
 
 
 def run_roles(split: Split, task: RoleTask, threads: int) -> RoleRun:
@@ -153,9 +153,10 @@ def run_roles(split: Split, task: RoleTask, threads: int) -> RoleRun:
     def answers(frames: Iterable[Frame]) -> list[str]:
         return [classes[index] for index in classifier.scores(frames, threads).argmax(axis=1)]
 
+    found = zip(split.dev, task.found, strict=True)
     return RoleRun(
         gold=answers(item.frame for item in split.dev),
         votes=[list(compress(classes, row)) for row in (scores > 0).tolist()],
-        found=answers(i.frame.over(nodes) for i, nodes in zip(split.dev, task.found, strict=True)),
+        found=answers(item.frame.over(nodes) for item, nodes in found),
         cost=cost,
     )

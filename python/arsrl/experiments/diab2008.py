@@ -11,8 +11,9 @@ from arsrl.labeling.recipe import Recipe, load_recipe
 TITLE = "Diab, Moschitti and Pighin (2008)"
 
 _BEST = "ast+east+poly3"
-_TABLE_3 = ("poly3", "ast", "east", "ast+poly3", "east+poly3", _BEST)
-_KERNELS = (*(f"poly{degree}" for degree in range(1, 7)), *_TABLE_3[1:])
+_WITH_TREES = ("ast", "east", "ast+poly3", "east+poly3", _BEST)
+_TABLE_3 = ("poly3", *_WITH_TREES)
+_KERNELS = (*(f"poly{degree}" for degree in range(1, 7)), *_WITH_TREES)
 _BOUNDARY, _ROLES, _COMPLETE = "Boundary F1", "Role accuracy", "Complete F1"
 _CLAIMS = (
     ("Conjunctions help", "poly3", "poly1"),

@@ -120,17 +120,16 @@ def _corpora(split: Split, candidates: int) -> Table:
 
 def _write(name: str, tables: dict[str, Table], folder: Path, *, can_plot: bool) -> None:
     paper = PAPERS[name]
-    sections = [f"# {paper.TITLE}\n\n{_INTERVALS}\n"]
-    sections += [table.to_markdown() for table in tables.values()]
+    sections = {key: table.to_markdown() for key, table in tables.items()}
     for plot, panels in paper.PLOTS.items():
         path = folder / f"{name}-{plot}.png"
         if can_plot:
             plots.draw(panels, tables, path)
-            sections[1 + list(tables).index(panels[-1].table)] += f"\n![{plot}]({path.name})\n"
+            sections[panels[-1].table] += f"\n![{plot}]({path.name})\n"
         else:
             path.unlink(missing_ok=True)  # It would show an earlier run's figures.
     with text_output(folder / f"{name}.md") as file:
-        file.write("\n".join(sections))
+        file.write("\n".join([f"# {paper.TITLE}\n\n{_INTERVALS}\n", *sections.values()]))
     with text_output(folder / f"{name}.json") as file:
         record = {key: table.to_dict() for key, table in tables.items()}
         whole = {"paper": name, "arsrl": __version__, "tables": record}

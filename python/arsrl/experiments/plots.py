@@ -9,6 +9,7 @@ from arsrl.files import binary_output
 
 _INK, _RULE = "#1f5fa8", "#dddddd"
 _ROOM = 1.5
+"""Points of score on each side of the dots, or a tenth of one would span the whole panel."""
 
 
 class Panel(NamedTuple):
@@ -46,7 +47,7 @@ def draw(panels: Sequence[Panel], tables: Mapping[str, Table], path: Path) -> No
                 bbox={"color": "white", "pad": 1},
             )
         low, high = axes.get_xlim()
-        if not panel.bars:  # Or a tenth of a point would span the whole panel.
+        if not panel.bars:
             low, high = min(low, min(values) - _ROOM), max(high, max(values) + _ROOM)
         axes.set(xlabel=panel.column, xlim=(low, high + 0.15 * (high - low)))
         axes.set_ylim(len(names) - 0.5, -0.5)

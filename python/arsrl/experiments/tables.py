@@ -64,7 +64,9 @@ class Table:
             width = max(4, *map(len, texts))
             is_number = any(isinstance(cell, int | float) for cell in cells)
             texts = [text.rjust(width) if is_number else text.ljust(width) for text in texts]
-            columns.append([texts[0], "-" * (width - 1) + "-:"[is_number], *texts[1:]])
+            heading, *body = texts
+            rule = (":" if is_number else "").rjust(width, "-")
+            columns.append([heading, rule, *body])
         return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
 
 

@@ -60,14 +60,15 @@ class Trial:
     def group_machine(self, group: str) -> Score:
         """Score one of the top level's one-vs-all machines by itself."""
         pairs = zip(self._truths(), self.levels["groups"]["votes"], strict=True)
-        cases = [(group_of(truth) == group, group in votes) for truth, votes in pairs]
-        return Score(*map(cases.count, [(True, True), (False, True), (True, False)]))
+        accepted = [group_of(truth) for truth, votes in pairs if group in votes]
+        correct, members = accepted.count(group), list(map(group_of, self._truths())).count(group)
+        return Score(correct, excess=len(accepted) - correct, missed=members - correct)
 
     def inside(self, group: str) -> Evaluation:
         """Score a group's classifier on the gold nodes of that group."""
         truths = [truth if group_of(truth) == group else None for truth in self._truths()]
-        answers = zip(truths, self.levels[group]["gold"], strict=True)
-        return self._on_gold_nodes(truths, (truth and answer for truth, answer in answers))
+        pairs = zip(truths, self.levels[group]["gold"], strict=True)
+        return self._on_gold_nodes(truths, (answer if truth else None for truth, answer in pairs))
 
     def complete(self) -> Evaluation:
         """Score the whole task, as `arsrl evaluate` does."""
@@ -84,7 +85,8 @@ class Trial:
     def _roles(self, nodes: Literal["gold", "found"]) -> list[str]:
         if "roles" in self.levels:
             return self.levels["roles"][nodes]
-        return [self.levels[g][nodes][at] for at, g in enumerate(self.levels["groups"][nodes])]
+        groups = self.levels["groups"][nodes]
+        return [self.levels[group][nodes][place] for place, group in enumerate(groups)]
 
     def _sentences(self) -> Iterator[Sentence]:
         return (parse.sentence for parse, _ in groupby(item.frame.parse for item in self.dev))

@@ -74,8 +74,9 @@ def tune(
     kept = Runs(corpus, key_of(corpus), Path(runs), workers, progress)
     results = kept.results("cross-validation", run_fold, tasks)
     pooled = [_pooled(results[start : start + folds]) for start in range(0, len(tasks), folds)]
+    unchanged = pooled[0]
     settings = [
-        Setting(changes, point, own.overall, f1_difference(own, pooled[0]))
+        Setting(changes, point, own.overall, f1_difference(own, unchanged))
         for (changes, point), own in zip(points, pooled, strict=True)
     ]
     return sorted(settings, key=lambda setting: -setting.score.f1)
@@ -119,7 +120,7 @@ def run_fold(corpus: Sequence[Sentence], fold: _Fold, threads: int) -> Sequence[
 def _pooled(folds: Iterable[Iterable[Sequence[int]]]) -> Evaluation:
     """Make as much of an evaluation as the bootstrap reads."""
     scores = [Score(*counts) for fold in folds for counts in fold]
-    return Evaluation(len(scores), 0, 0, Score.total(scores), {}, None, Score(), scores)
+    return replace(evaluate([], []), overall=Score.total(scores), by_sentence=scores)
 
 
 def summary(settings: Iterable[Setting]) -> Table:

@@ -36,7 +36,8 @@ _HEADER = (
     "-U",
 )
 _UNUSED = {"-g": 1, "-u": "empty", "-M": 0.4}
-_HEADER_LINES = 1 + len(_HEADER) + 4
+_HEADER_LINES = len([_BANNER, *_HEADER, "features", "examples", "support vectors", "threshold"])
+_TREES_AND_VECTORS = 5
 _TREE_AND_VECTOR_FLAGS = ("-C", "-F", "-S", "-N", "-V", "-W", "-U")
 
 
@@ -82,7 +83,8 @@ def learn(
             )
             warnings.warn(message, ArsrlWarning, stacklevel=2)
         parts = flags.parts(values, *examples.columns)
-        if not parts or (values["-t"] != 5 and not examples.columns[1]):
+        _, vectors = examples.columns
+        if not parts or (values["-t"] != _TREES_AND_VECTORS and not vectors):
             notes = " ".join(flags.unused(values, *examples.columns)) or "the examples are empty."
             raise InputError(f"{examples_path}: there is nothing to learn from: {notes}")
         _warn_of_unused(examples_path, values, examples.columns)
@@ -129,13 +131,15 @@ def _load(path: str, threads: int | None) -> tuple[flags.Values, _core.Machine]:
         raise ModelError(f"{path}:{len(cells)}: the model is cut short in its header.")
     values, _ = flags.parse([], flags.KERNEL)
     for line, (name, cell) in enumerate(zip(_HEADER, cells[1:], strict=False), 2):
-        if name in flags.KERNEL and (values["-t"] == 5 or name not in _TREE_AND_VECTOR_FLAGS):
+        is_used = values["-t"] == _TREES_AND_VECTORS or name not in _TREE_AND_VECTOR_FLAGS
+        if name in flags.KERNEL and is_used:
             try:
                 values[name] = flags.value_of(name, flags.KERNEL[name], cell)
             except OptionError as error:
                 raise ModelError(f"{path}:{line}: {error}") from None
+    *_, count_plus_one, threshold = cells
     try:
-        count, b = int(cells[-2]) - 1, float(cells[-1])
+        count, b = int(count_plus_one) - 1, float(threshold)
     except ValueError:
         count, b = 0, math.nan
     if not math.isfinite(b):
