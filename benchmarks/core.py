@@ -45,7 +45,7 @@ def main(data: Path) -> None:
     extractor = recipe.roles.extractor
     frames, roles = role_instances(gold)
     ranks = {role: rank for rank, (role, _) in enumerate(Counter(roles).most_common())}
-    problem = (extractor.examples(frames), extractor.parts, [ranks[role] for role in roles])
+    problem = (extractor.examples(frames), extractor.kernel.parts, [ranks[role] for role in roles])
     one, all_24 = seconds(*problem, [0]), seconds(*problem, range(24))
     figure = f"{all_24:.2f} s / {one:.2f} s = {all_24 / one:.2f}x"
     report("24 role machines / the commonest role's", figure, all_24 <= 3 * one, "3x")
@@ -53,7 +53,7 @@ def main(data: Path) -> None:
     frames, labels, _ = boundary_instances(gold, recipe)
     boundaries = (
         extractor.examples(frames),
-        extractor.parts,
+        extractor.kernel.parts,
         [label == YES for label in labels],
         [1],
     )

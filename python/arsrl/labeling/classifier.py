@@ -55,10 +55,10 @@ class Classifier:
 
         classes = sorted(set(labels), reverse=True)
         numbers = {label: number for number, label in enumerate(classes)}
-        memory, recall = remember(stage.extractor, frames, labels)
+        memory, recall = remember(stage.extractor.features.remembered, frames, labels)
         machine, solution = Machine.fit(
             stage.extractor.examples(reporting(), recall, work.threads),
-            stage.extractor.parts,
+            stage.extractor.kernel.parts,
             [numbers[label] for label in labels],
             range(len(classes) if len(classes) > 2 else 1),
             c=stage.c,

@@ -161,7 +161,7 @@ def _decision(
 
     features: dict[str, float] = defaultdict(float)
     fragments: dict[str, float] = defaultdict(float)
-    for name, part, own in zip(extractor.part_names, machine.parts, shares, strict=True):
+    for name, part, own in zip(extractor.kernel.names, machine.parts, shares, strict=True):
         if isinstance(part, TreeKernel):
             found = fragment_shares(machine, example, part, output)
             for text, value in found.items():
@@ -192,7 +192,7 @@ def _decision(
         label=label,
         value=values[label],
         intercept=sign * float(machine.intercepts[output]),
-        parts=list(map(Share, extractor.part_names, shares.sum(axis=1).tolist())),
+        parts=list(map(Share, extractor.kernel.names, shares.sum(axis=1).tolist())),
         supporting=list(examples(1)),
         opposing=list(examples(-1)),
         features=_heaviest(features, top),

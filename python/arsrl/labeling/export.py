@@ -43,14 +43,14 @@ def write_examples(
         elif role is not None and role not in counts:
             raise unknown("role", role, sorted(counts))
     extractor = stage.extractor
-    if extractor.remembered or any("roleset" in feature for feature in stage.features):
+    if extractor.features.remembered or "roleset" in extractor.features.templates:
         message = "the features that need a trained model, usual: and roleset, are left out."
         warnings.warn(message, ArsrlWarning, stacklevel=2)
     start = 0
     for examples in extractor.batches(frames):
         own = labels[start : start + len(examples)]
         text = examples.to_svmlight(["+1" if label == role else "-1" for label in own], hashed=True)
-        if task == "roles" and extractor.has_vector:
+        if task == "roles" and extractor.kernel.columns["features"]:
             lines = zip(text.splitlines(), own, strict=True)
             text = b"".join([b"%s# %s\n" % (line, label.encode()) for line, label in lines])
         file.write(text)

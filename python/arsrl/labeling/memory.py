@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from arsrl.features.extraction import Extractor, Recall
+from arsrl.features.feature_set import Batch, Recall
 from arsrl.features.frame import Frame
 from arsrl.sentence import Sentence
 
@@ -40,13 +40,14 @@ def _usual(counts: Mapping[str, int]) -> str:
 
 
 def remember(
-    extractor: Extractor, frames: Sequence[Frame], labels: Sequence[str]
+    features: Sequence[str], frames: Sequence[Frame], labels: Sequence[str]
 ) -> tuple[Memory, Recall]:
     """Return the memory, and what these frames' own candidates recall, to be asked in order."""
     dealt = folds([frame.parse.sentence for frame in frames], _FOLDS)
     fold = [k for frame, k in zip(frames, dealt, strict=True) for _ in frame.candidates]
-    memory, held_out = {}, {}
-    for name, keys in extractor.keys(frames).items():
+    memory, held_out, everything = {}, {}, Batch(frames)
+    for name in features:
+        keys = everything.keys(name)
         totals: dict[str, dict[str, int]] = defaultdict(dict)
         own = Counter(zip(keys, fold, labels, strict=True))
         for (key, _, label), count in own.items():
@@ -59,10 +60,10 @@ def remember(
             if key is not None
         }
         held_out[name] = map(recalled.get, zip(keys, fold, strict=True))
-    return memory, lambda name, keys: list(islice(held_out[name], len(keys)))
+    return memory, lambda name, batch: list(islice(held_out[name], batch.size))
 
 
 def recalling(memory: Memory) -> Recall:
-    return lambda name, keys: [
-        None if key is None else memory[name].get(key, _UNSEEN) for key in keys
+    return lambda name, batch: [
+        None if key is None else memory[name].get(key, _UNSEEN) for key in batch.keys(name)
     ]

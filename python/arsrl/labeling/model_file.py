@@ -129,14 +129,14 @@ def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
     recipe = Recipe.from_dict(saved.recipe)
 
     def classifier(name: str, stage: Stage) -> Classifier:
-        machine = Machine.from_arrays(stage.extractor.parts, under(name, arrays))
+        machine = Machine.from_arrays(stage.extractor.kernel.parts, under(name, arrays))
         classes, memory = saved.classes[name], saved.memories[name]
         origins = b"" if name in _UNEXPLAINED else arrays[f"origins/{name}"].tobytes()
         if len(machine.intercepts) != (1 if len(classes) == 2 else len(classes)):
             raise ModelError(f"the {name} machines do not fit their classes")
         if name not in _UNEXPLAINED and origins.count(b"\n") != max(len(machine.support) - 1, 0):
             raise ModelError(f"the {name} support vectors do not fit their origins")
-        if memory.keys() != stage.extractor.remembered.keys():
+        if memory.keys() != set(stage.extractor.features.remembered):
             raise ModelError(f"the {name} memory does not fit its features")
         return Classifier(stage, classes, machine, memory, origins)
 

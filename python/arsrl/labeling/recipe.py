@@ -32,7 +32,7 @@ class Stage:
     tolerance: Positive = 0.001
 
     def __post_init__(self) -> None:
-        compiled(self.extractor.parts)
+        compiled(self.extractor.kernel.parts)
 
     @cached_property
     def extractor(self) -> Extractor:

@@ -1,0 +1,48 @@
+"""A recipe's kernel, such as `ast+0.5*east+poly3`, as parts and the columns that they read."""
+
+import re
+from typing import Any, Literal
+
+from arsrl.errors import unknown
+from arsrl.features.trees import TREES
+from arsrl.svm.kernels import Part, Polynomial, TreeKernel
+
+Kind = Literal["trees", "features"]
+"""Of a column."""
+
+_DEGREES = range(1, 7)
+KERNELS: dict[Kind, dict[str, Part]] = {
+    "trees": {"sst": TreeKernel(0)},
+    "features": {f"poly{degree}": Polynomial(0, degree) for degree in _DEGREES},
+}
+
+_TERM = re.compile(r"(?:(\d+\.?\d*|\.\d+)\*)?(.*)", re.DOTALL)
+
+
+def _named(name: str) -> tuple[Part, Kind, str]:
+    """Return the kernel that a term names, and its column's kind and name."""
+    if name in TREES:
+        return KERNELS["trees"]["sst"], "trees", name
+    if name in KERNELS["features"]:
+        return KERNELS["features"][name], "features", ""
+    raise unknown("kernel", name, [*KERNELS["features"], *TREES])
+
+
+class Kernel:
+    """A weighted sum. Each of the `settings` goes to the parts that have a field of its name."""
+
+    def __init__(self, text: str, **settings: Any) -> None:
+        self.names: list[str] = []
+        self.parts: list[Part] = []
+        self.columns: dict[Kind, list[str]] = {kind: [] for kind in KERNELS}
+        for term in text.lower().replace(" ", "").split("+"):
+            weight, name = _TERM.findall(term)[0]
+            part, kind, column = _named(name)
+            columns = self.columns[kind]
+            # SVM-Light-TK pairs trees by position, so each term has its own, even if it repeats.
+            if kind == "trees" or column not in columns:
+                columns.append(column)
+            index = len(columns) - 1 if kind == "trees" else columns.index(column)
+            own = {key: value for key, value in settings.items() if key in part._fields}
+            self.parts.append(part._replace(column=index, weight=float(weight or 1), **own))
+            self.names.append(name)
