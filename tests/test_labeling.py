@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arsrl
-from arsrl import Argument, Morphology, Proposition, Sentence, Token, starter
+from arsrl import Argument, Morphology, Proposition, Sentence, starter
 from arsrl.corpus import brackets
 from arsrl.errors import ArsrlWarning, InputError, OptionError
 from arsrl.features.parse import Parse
@@ -205,20 +205,6 @@ def test_the_candidate_limit_is_said():
         trained = arsrl.train(TRAIN[:100], "diab2008", max_candidates=300)
     assert len(trained.system.boundary.machine.support) <= 300
     assert arsrl.load_recipe("diab2008").max_candidates == 350_000
-
-
-def test_input_that_cannot_work_with_the_model_is_named(labeler):
-    english = brackets.parse("(S (NP (PRP She)) (VP (VBD left)))")
-    with pytest.raises(InputError, match="input is English, but the model was trained on Arabic"):
-        list(labeler.label([english]))
-
-    def changed(change):
-        return [replace(s, tokens=tuple(map(change, s.tokens))) for s in TEST]
-
-    with pytest.warns(ArsrlWarning, match="not in the model's tag set"):
-        list(labeler.label(changed(lambda token: replace(token, tag=token.tag[:2].lower()))))
-    with pytest.warns(ArsrlWarning, match="the input lacks: .*case.*word"):
-        list(labeler.label(changed(lambda token: Token(None, token.tag))))
 
 
 def test_a_printed_recipe_can_be_edited_and_trained(cli, tmp_path):

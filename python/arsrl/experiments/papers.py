@@ -90,7 +90,9 @@ def _check(split: Split, papers: list[str]) -> None:
         if not any(item.roles for item in gold):
             raise InputError(f"the {name} corpus has no argument that matches a node of its tree.")
     parses = _parses(split.train)
-    Profile.of(parses).check(_parses(split.dev), set())
+    recipes = [recipe for name in papers for recipe in PAPERS[name].recipes().values()]
+    reads = {feature for recipe in recipes for feature in recipe.reads}
+    list(Profile.of(parses).checked((parse.sentence for parse in _parses(split.dev)), reads))
     tokens = (token for parse in parses for token in parse.sentence.tokens)
     if "diab2008" in papers and not any(any(token.morphology.inflection) for token in tokens):
         _warn("no word shows its inflection, which EAST is made of. Give --morphology.")

@@ -1,12 +1,14 @@
 """Frames to examples, in the columns that a kernel reads."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from arsrl._core import Examples
 from arsrl.errors import OptionError
 from arsrl.features.feature_set import FeatureSet, Recall, nothing
 from arsrl.features.frame import Frame
 from arsrl.features.kernel import Kernel
+from arsrl.features.readers import read_by
 from arsrl.features.trees import TREES, trees
 
 BATCH = 16_384
@@ -21,6 +23,13 @@ class Extractor:
         self.features = FeatureSet(features)
         if self.kernel.columns["features"] and not features:
             raise OptionError(f"the kernel {kernel!r} needs at least one feature.")
+
+    @cached_property
+    def reads(self) -> set[str]:
+        """The features of words that the examples depend on: `word`, and those of `Morphology`."""
+        columns = self.kernel.columns
+        in_trees = {feature for name in columns["trees"] for feature in TREES[name].reads}
+        return in_trees | (read_by(self.features.templates) if columns["features"] else set())
 
     def _batch(self, frames: Sequence[Frame], recall: Recall) -> Examples:
         columns = self.kernel.columns

@@ -40,6 +40,11 @@ class Shape(NamedTuple):
     words: bool = True
     """Without them the tags are the leaves, and a model holds no phrase of its corpus."""
 
+    @property
+    def reads(self) -> set[str]:
+        """The features of words that the tree shows."""
+        return {"word", *(_FEATURES.values() if self.enriched else ())} if self.words else set()
+
 
 TREES = {
     "ast": Shape(),

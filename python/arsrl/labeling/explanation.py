@@ -102,9 +102,9 @@ def _explanations(
     texts: Texts,
 ) -> Iterator[Explanation]:
     decide = partial(_decision, top=top, texts=texts)
+    (sentence,) = system.profile.checked([sentence], reads=())
     seek = sentence.predicates == "unmarked"
     parse = Parse(sentence, given=not seek)
-    system.profile.check([parse], set(), features=False)
     heads, frames = system.predicates([parse], [seek], None)
     known = [head.predicate for head in heads]
     if predicate is not None and predicate not in known:

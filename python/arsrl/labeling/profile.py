@@ -1,28 +1,37 @@
 """Whether some input is of the kind that a model was trained on."""
 
 import warnings
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from arsrl.errors import ArsrlWarning
+from arsrl.arabic import reduced_tag
+from arsrl.errors import ArsrlWarning, InputError
 from arsrl.features.parse import Parse
-from arsrl.sentence import Inflection, Language
+from arsrl.sentence import Inflection, Language, Morphology, Sentence
 
 _LANGUAGES = {"ar": "Arabic", "en": "English"}
+_STRETCH = 200
+"""Sentences judged together: enough that one odd sentence is no cause for alarm."""
 _ENOUGH_TOKENS = 100
 _COMMON = 0.25
 """A model relies on a feature that this share of its training words had."""
 _SOURCE = "Supply them, for example with --morphology, or train on data like the input."
 
 
-def _shares(parses: Sequence[Parse]) -> dict[str, float]:
-    analyses = Counter(morphology for parse in parses for morphology in parse.morphology)
-    counts = Counter(word=sum(word is not None for parse in parses for word in parse.words))
-    for morphology, count in analyses.items():
-        counts.update({name: count for name, value in morphology._asdict().items() if value})
-    del counts["unvocalized"]  # It is the word.
-    return {name: count / max(analyses.total(), 1) for name, count in counts.items()}
+def _shares(sentences: Collection[Sentence]) -> dict[str, float]:
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    columns = zip(*[token.morphology for token in tokens], strict=True)
+    counts = {n: sum(map(bool, c)) for n, c in zip(Morphology._fields, columns, strict=False)}
+    given = sum(bool(p.lemma) for sentence in sentences for p in sentence.propositions)
+    counts["lemma"] = max(counts.get("lemma", 0), given)
+    counts["word"] = max(counts.pop("unvocalized", 0), sum(bool(token.word) for token in tokens))
+    return {name: count / max(len(tokens), 1) for name, count in counts.items() if count}
+
+
+def _at(sentence: Sentence, message: str) -> str:
+    return f"{sentence.source}: {message}" if sentence.source else message
 
 
 @dataclass(frozen=True)
@@ -35,37 +44,61 @@ class Profile:
 
     @classmethod
     def of(cls, parses: Sequence[Parse]) -> "Profile":
+        shares = _shares([parse.sentence for parse in parses])
         return cls(
             sorted({parse.sentence.language for parse in parses}),
             sorted({tag for parse in parses for tag in parse.tags}),
-            sorted(name for name, share in _shares(parses).items() if share >= _COMMON),
+            sorted(name for name, share in shares.items() if share >= _COMMON),
         )
 
-    def check(self, parses: Sequence[Parse], said: set[str], *, features: bool = True) -> None:
-        """Refuse another language, and warn of what else would spoil the roles, once in `said`."""
-        foreign = [parse for parse in parses if parse.sentence.language not in self.languages]
-        if 2 * len(foreign) > len(parses):
-            language = _LANGUAGES[foreign[0].sentence.language]
-            raise foreign[0].fault(
-                f"the input is {language}, but the model was trained on "
-                f"{' and '.join(_LANGUAGES[own] for own in self.languages)}.\n"
-                f"Use a model trained on {language}."
-            )
+    def checked(self, sentences: Iterable[Sentence], reads: Collection[str]) -> Iterator[Sentence]:
+        """Pass sentences on, with one warning for each thing that would spoil their roles.
+
+        Input that is mostly in another language is refused. `reads` has the features of words that
+        matter. The input's last stretch overlaps the one before, so no short rest is judged alone.
+        """
+        remaining, said = iter(sentences), set[str]()
+        recent: deque[Sentence] = deque(maxlen=_STRETCH)
+        first_foreign, foreign_lead = None, 0
+        while stretch := list(islice(remaining, _STRETCH)):
+            for sentence in (sentence for sentence in stretch if sentence.tree):
+                if sentence.language in self.languages:
+                    recent.append(sentence)
+                    foreign_lead -= 1
+                else:
+                    first_foreign = first_foreign or sentence
+                    foreign_lead += 1
+            problems = self._problems(recent, reads)
+            if first_foreign:
+                if foreign_lead > 0:
+                    raise self._refusal(first_foreign)
+                cause = "this sentence is not in the model's language; its roles are UNRELIABLE."
+                problems["language"] = _at(first_foreign, cause)
+            for kind in sorted(problems.keys() - said):
+                warnings.warn(problems[kind], ArsrlWarning, stacklevel=2)
+                said.add(kind)
+            yield from stretch
+
+    def _refusal(self, sentence: Sentence) -> InputError:
+        language = _LANGUAGES[sentence.language]
+        known = " and ".join(_LANGUAGES[own] for own in self.languages)
+        cause = f"the input is {language}, but the model was trained on {known}."
+        return InputError(_at(sentence, f"{cause}\nUse a model trained on {language}."))
+
+    def _problems(self, sentences: Collection[Sentence], reads: Collection[str]) -> dict[str, str]:
         problems = {}
-        if foreign:
-            cause = "this sentence is not in the model's language; its roles are UNRELIABLE."
-            problems["language"] = str(foreign[0].fault(cause))
-        tags = Counter(tag for parse in parses for tag in parse.tags)
+        tags = Counter(reduced_tag(t.tag or "X") for s in sentences for t in s.tokens)
         new = Counter({tag: count for tag, count in tags.items() if tag not in self.tags})
-        if new.total() > 0.25 * tags.total():
+        if new.total() > _COMMON * tags.total():
             problems["tags"] = (
                 f"the roles are UNRELIABLE: {new.total() / tags.total():.0%} of the input's tags "
                 f"({', '.join(tag for tag, _ in new.most_common(5))}) are not in the model's tag "
                 "set. Convert the tags, or train on data like the input."
             )
-        if features and "features" not in said and parses:
-            shares = _shares(parses)
-            lacking = [name for name in self.features if shares.get(name, 0) < _COMMON / 10]
+        needed = [name for name in self.features if name in reads]
+        if needed and tags:
+            shares = _shares(sentences)
+            lacking = [name for name in needed if shares.get(name, 0) < _COMMON / 10]
             # One short sentence may well have no word with a case, but not lack every inflection.
             inflected = any(name in shares for name in Inflection._fields)
             if tags.total() < _ENOUGH_TOKENS and inflected:
@@ -75,8 +108,4 @@ class Profile:
                     "the roles are UNRELIABLE: the model relies on features that the input lacks: "
                     f"{', '.join(lacking)}. {_SOURCE}"
                 )
-            elif tags.total() >= _ENOUGH_TOKENS**2:
-                said.add("features")
-        for kind in sorted(problems.keys() - said):
-            warnings.warn(problems[kind], ArsrlWarning, stacklevel=2)
-            said.add(kind)
+        return problems

@@ -74,6 +74,12 @@ class Recipe:
         if self.groups and (missing := [group for group in GROUPS if group not in self.groups]):
             raise OptionError(f"groups.{missing[0]} is missing: give all four groups or none.")
 
+    @property
+    def reads(self) -> set[str]:
+        """The features of words that some classifier reads."""
+        values = [*vars(self).values(), *self.groups.values()]
+        return {name for v in values if isinstance(v, Stage) for name in v.extractor.reads}
+
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Recipe":
         recipe: Recipe = converted(data, cls)

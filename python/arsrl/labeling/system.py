@@ -55,8 +55,8 @@ class System:
         check_features: bool = True,
     ) -> Iterator[Sentence]:
         """Yield each sentence with the model's propositions in place of its own."""
-        said: set[str] = set()
-        for batch in _batches(sentences):
+        reads = self.recipe.reads if check_features else ()
+        for batch in _batches(self.profile.checked(sentences, reads)):
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
             parses = [
                 Parse(sentence, given=not seek)
@@ -64,7 +64,6 @@ class System:
                 else None
                 for sentence, seek in zip(batch, sought, strict=True)
             ]
-            self.profile.check([parse for parse in parses if parse], said, features=check_features)
             heads, frames = self.predicates(parses, sought, threads)
             frames, margins = self.arguments(frames, threads)
             propositions: dict[Parse | None, list[Proposition]] = {parse: [] for parse in parses}
