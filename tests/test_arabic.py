@@ -3,13 +3,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arsrl import arabic
+from arsrl.arabic.spelling import letters
 
 BUCKWALTER = "'|>&<}AbptvjHxd*rzs$SDTZEgfqklmnhwYy`{PJVG"
 
 
+@given(st.text("كکیٱاـَّ\u0654\u06da\u00ad\u200cﻷﻛﯽ").map("ب".__add__))
+def test_the_tagger_and_the_features_see_the_same_letters(word):
+    assert arabic.to_buckwalter(letters(word)) == arabic.analyze(word, None).unvocalized
+
+
 def test_the_table_spells_each_letter():
-    letters = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىيٰٱپچڤگ"
-    assert arabic.to_arabic(BUCKWALTER) == letters
+    alphabet = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىيٰٱپچڤگ"
+    assert arabic.to_arabic(BUCKWALTER) == alphabet
     assert [arabic.to_buckwalter("ب" + mark)[1] for mark in "ًٌٍَُِّْ"] == list("FNKaui~o")
 
 
@@ -35,6 +41,9 @@ def test_transliteration_is_reversible(syllables):
         "أَك\u064e\u0651دَ",
         "أَكَّـــدَ",
         "\u200fأَكَّدَ\u200e",
+        "أَ\u00adكَّ\u2060دَ",
+        "أَ\u06a9\u0651\u064eدَ",
+        "أَ\ufb90\u0651\u064eدَ\u06da",
         "ا\u0654\u064eكَّدَ",
         "\ufe83\u064e\ufedb\ufc60\ufeaa\u064e",
     ],
@@ -88,7 +97,7 @@ def test_words_without_vowels_to_remove(word, tag, unvocalized):
 )
 def test_tags(tag, reduced, features):
     assert arabic.reduced_tag(tag) == reduced
-    assert " ".join(value or "-" for value in arabic.analyze(None, tag)[:6]) == features
+    assert " ".join(value or "-" for value in arabic.analyze(None, tag).inflection) == features
 
 
 def test_the_verb_of_figure_4_has_its_features():

@@ -308,3 +308,9 @@ def test_no_output_replaces_its_own_corpus(cli, tmp_path):
     for command in (["show", "--html"], ["evaluate", corpus, "--html"], ["evaluate", corpus, "-o"]):
         assert "is an input" in cli(*command, corpus, corpus, status=2).stderr
     assert corpus.read_bytes() == before
+
+
+@pytest.mark.parametrize(("verb", "tag"), [("باع", "NOUN_PROP"), ("bAE", "FOREIGN")])
+def test_a_foreign_words_lemma_is_not_spelled_in_arabic(verb, tag):
+    tokens = (Token(verb), Token("Sony", tag, arsrl.Morphology(lemma="Sony")))
+    assert 'lemma: Sony"' in pages.notebook_html(Sentence(tokens))

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from arsrl import corpus, load, starter
 from arsrl.arabic import analyze, reduced_tag, to_buckwalter, unvocalized
+from arsrl.arabic.tag_sets import converted
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Place, Sentence, Token
 from arsrl.text import FrontEnd
-from arsrl.text.lexicon import Entry, Lexicon
-from arsrl.text.tag_sets import converted
+from arsrl.text.lexicon import Entry, TaggerLexicon
 
 TEXT = "ونشرت الوزارة تقريرها في العاصمة."
 WORDS = ["و", "نشرت", "الوزارة", "تقرير", "ها", "في", "العاصمة", "."]
@@ -183,7 +183,7 @@ def test_full_tags_are_rebuilt_from_reduced_ones(gold):
 )
 def test_a_new_form_finds_its_lemma_or_is_stripped(form, tag, lemma):
     verbs = [">aEolan", "qAl-u", "waSal-i", "daEA-u"]
-    lexicon = Lexicon([Entry("شركة", "NOUN", "$arikap", "company", None)], verbs)
+    lexicon = TaggerLexicon([Entry("شركة", "NOUN", "$arikap", "company", None)], verbs)
     assert lexicon.look_up([form], tag, article="DET" in tag).lemma == lemma
 
 

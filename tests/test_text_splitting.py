@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arsrl.arabic.clitics import Split, splits, written_words
+from arsrl.arabic.spelling import letters, spans
 from arsrl.errors import ArsrlWarning, InputError
-from arsrl.text.clitics import Split, attach, splits
-from arsrl.text.spelling import letters, spans
+from arsrl.sentence import Token
 from arsrl.text.splitting import MAX_CHARACTERS, MAX_WORDS, split
 
 PARTS = [
@@ -162,10 +163,10 @@ def test_the_pieces_of_every_split_cover_the_typed_word(word):
 )
 def test_attaching_and_splitting_undo_each_other(tokens, written):
     forms = tokens.split()
-    (word,) = attach(forms, [None] * len(forms), [True] * len(forms))
+    (word,) = written_words(list(map(Token, forms)))
     assert word in splits(written)
     assert forms[len(word.proclitics)] in word.spellings()
 
 
 def test_a_pronoun_after_a_conjunction_is_the_stem():
-    assert attach(["و", "هم"], [None] * 2, [False] * 2) == [Split(("و",), "هم")]
+    assert written_words([Token("و"), Token("هم")]) == [Split(("و",), "هم")]

@@ -1,6 +1,7 @@
-"""Arabic spelling and morphology: the script, Buckwalter, and tags read as the ten features."""
+"""The one home of facts about Arabic: its script and spelling, clitics, tags and lemmas."""
 
-from arsrl.arabic.morphology import analyze, citation_form
+from arsrl.arabic.lemmas import citation_form
+from arsrl.arabic.morphology import analyze
 from arsrl.arabic.script import has_arabic, normalize, to_arabic, to_buckwalter, unvocalized
 from arsrl.arabic.tags import is_treebank_tag, reduced_tag
 

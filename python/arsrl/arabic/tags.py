@@ -1,9 +1,27 @@
-"""Arabic Treebank tags: their reduction to Penn-style (Bies) tags, and the features they show."""
+"""What a tag says, in the Arabic Treebank's full set or in the Penn-style (Bies) one."""
 
 import re
 from functools import lru_cache
+from typing import Literal
 
-from arsrl.sentence import Morphology
+from arsrl.sentence import Inflection
+
+Family = Literal["verb", "nominal", "name", "other"]
+
+NOT_ARABIC = ("PUNC", "NUMERIC_COMMA", "LATIN", "FOREIGN", "FW", "SYM")
+"""The tags of tokens whose Latin letters and signs are not Buckwalter."""
+
+UNKNOWN_TAGS = {
+    "arabic": "NOUN_PROP",
+    "foreign": "NOUN_PROP",
+    "number": "NOUN_NUM",
+    "symbol": "PUNC",
+}
+"""The tag of a word of each `spelling.kind`, when nothing else is known."""
+
+PROCLITIC_TAGS = ("CC", "IN", "RP")
+PRONOUN_TAGS = ("PRP", "PRP$")
+CLITIC_TAGS = PROCLITIC_TAGS + PRONOUN_TAGS
 
 _STEMS = {
     stem: reduced
@@ -45,7 +63,9 @@ _AGREEMENT = re.compile(
 _NUMBERS = {"SG": "S", "DU": "D", "PL": "P"}
 _CASES = ("NOM", "ACC", "GEN", "ACCGEN")
 _INFLECTED_NOMINALS = ("NOUN", "NOUN.VN", "ADJ", "ADJ.VN", "ADJ_NUM")
-GENDERS = {"M": "MASC", "F": "FEM"}
+_GENDERS = {"M": "MASC", "F": "FEM"}
+_FINAL_AGREEMENT = re.compile(r"[_:](?:[123][MF]?[SDP]|[MF][SDP]?)$")
+_PREFIX = re.compile(r"DET|FUT|IV[123][MF]?[SDP]")
 
 
 def _reduced_atom(atom: str) -> str | None:
@@ -55,8 +75,8 @@ def _reduced_atom(atom: str) -> str | None:
 def _stem(atoms: list[str]) -> str | None:
     """Return the atom that gives the part of speech, passing over clitics that were not split."""
     stems = [atom for atom in atoms if _reduced_atom(atom)]
-    clitics = ("CC", "IN", "RP", "PRP", "PRP$")
-    return next((s for s in stems if _reduced_atom(s) not in clitics), stems[0] if stems else None)
+    hosts = [stem for stem in stems if _reduced_atom(stem) not in CLITIC_TAGS]
+    return next(iter(hosts or stems), None)
 
 
 def is_treebank_tag(tag: str) -> bool:
@@ -82,7 +102,38 @@ def reduced_tag(tag: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def inflection(tag: str) -> Morphology:
+def part_of_speech(tag: str) -> str:
+    """Strip a tag of its inflection.
+
+    >>> part_of_speech("DET+NOUN+CASE_DEF_GEN"), part_of_speech("POSS_PRON_3FS")
+    ('NOUN', 'POSS_PRON')
+    """
+    stem = next((atom for atom in tag.split("+") if not _PREFIX.fullmatch(atom)), tag)
+    return "OBJ_PRON" if "SUFF_DO" in stem else _FINAL_AGREEMENT.sub("", stem)
+
+
+def with_agreement(tag: str, agreement: str) -> str:
+    """Change a pronoun's person, gender and number, if its tag shows them.
+
+    >>> with_agreement("POSS_PRON_3FS", "2MP")
+    'POSS_PRON_2MP'
+    """
+    return _FINAL_AGREEMENT.sub(lambda match: match[0][0] + agreement, tag)
+
+
+@lru_cache(maxsize=4096)
+def family(tag: str) -> Family:
+    """Tell which way a word with this tag inflects."""
+    reduced = reduced_tag(tag)
+    if reduced.startswith(("NNP", "PROPN")):
+        return "name"
+    if reduced.startswith(("NN", "JJ", "CD", "VN", "VBG", "NOUN", "ADJ")):
+        return "nominal"
+    return "verb" if reduced.startswith(("VB", "AUX")) and tag != "PSEUDO_VERB" else "other"
+
+
+@lru_cache(maxsize=4096)
+def inflection(tag: str) -> Inflection:
     """Read definiteness, number, gender, case, mood and person from a tag.
 
     Gender and number are those of the form: a common noun or adjective with no suffix is
@@ -100,13 +151,20 @@ def inflection(tag: str) -> Morphology:
         elif atom != stem and _reduced_atom(atom):
             continue  # An attached pronoun agrees with something else.
         elif match := _AGREEMENT.fullmatch(atom):
-            values = {"person": match[1], "gender": GENDERS.get(match[2]), "number": match[3]}
+            values = {"person": match[1], "gender": _GENDERS.get(match[2]), "number": match[3]}
             found.update({name: value for name, value in values.items() if value})
         if "MOOD:" in atom:
             found["mood"] = atom.rpartition(":")[2]
     if ("DET" in atoms and len(atoms) > 1) or _WITH_ARTICLE.fullmatch(tag):
         found["definiteness"] = "DEF"
-    return Morphology(**found)
+    return Inflection(**found)
+
+
+def stated_inflection(tag: str) -> Inflection:
+    """Like `inflection`, without the gender and number that it assumes of a bare stem."""
+    found = inflection(tag)
+    is_marked = "NSUFF" in tag or "PRON" in tag or found.person
+    return found if is_marked else found._replace(gender=None, number=None)
 
 
 def _nominal_features(parts: list[str]) -> dict[str, str]:

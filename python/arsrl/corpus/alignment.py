@@ -1,47 +1,32 @@
 """Giving tokens their analyses, where one written word may be several tokens of the tree."""
 
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import accumulate, islice
 
 from arsrl import arabic
-from arsrl.arabic.morphology import spellings
-from arsrl.corpus.analyses import Analysis, Segment, Word
+from arsrl.arabic.analyses import Segment, WordAnalysis
+from arsrl.arabic.clitics import outlines
+from arsrl.arabic.tags import stated_inflection
+from arsrl.arabic.tokens import bare_spelling, unescaped
+from arsrl.corpus.analyses import Word
 from arsrl.corpus.source import Fault
 from arsrl.sentence import Language, Morphology, Sentence, Token
 
 _MOST_TOKENS_IN_A_WORD = 6
 _SEARCH_WORDS = 1000
-_LOOSE = str.maketrans("p", "t", "A><|&}'-\u0640")
-
-
-def _bare(form: str) -> str:
-    return "" if form in ("", "nullp") else spellings(form)[1]
-
-
-@lru_cache(maxsize=1 << 16)
-def _outlines(forms: tuple[str, ...], language: Language) -> frozenset[str]:
-    """Spell joined forms without the letters that change where a clitic attaches.
-
-    Those are alif, hamza, ta marbuta, alif maqsura, a doubled letter and an assimilated nun.
-    """
-    if language != "ar":
-        return frozenset(["".join(forms).replace("-LRB-", "(").replace("-RRB-", ")")])
-    text = arabic.unvocalized("".join(map(_bare, forms))).translate(_LOOSE)
-    variants = (re.sub("n(?=[ml])", "", text.replace("Y", letter)) for letter in ("", "y"))
-    return frozenset(re.sub(r"([A-Za-z])(?=\1)", "", variant) for variant in variants)
 
 
 def same_word(one: Sequence[str], other: Sequence[str], language: Language) -> bool:
     """Tell whether two runs of forms spell the same, in either script and with any vowels."""
-    return not _outlines(tuple(one), language).isdisjoint(_outlines(tuple(other), language))
+    if language != "ar":
+        return unescaped("".join(one)) == unescaped("".join(other))
+    return not outlines(tuple(one)).isdisjoint(outlines(tuple(other)))
 
 
 def _fits(
-    word: Word, analysis: Analysis | None, tokens: Sequence[Token], language: Language
+    word: Word, analysis: WordAnalysis | None, tokens: Sequence[Token], language: Language
 ) -> bool:
     forms = [token.word for token in tokens if token.word is not None]
     if len(forms) == len(tokens):
@@ -60,7 +45,7 @@ def _fits(
 
 
 def _paired(
-    analysis: Analysis, tokens: Sequence[Token], language: Language
+    analysis: WordAnalysis, tokens: Sequence[Token], language: Language
 ) -> list[Segment | None]:
     """Choose each token's segment, also where the tree splits the word in another way."""
     if len(tokens) == len(analysis.segments):
@@ -93,24 +78,23 @@ def _agreement(tokens: Sequence[Token], segments: Sequence[Segment | None]) -> i
 
 def _enriched(token: Token, segment: Segment, word: Word, is_alone: bool) -> Token:
     """Add an analysis to a token. What the token's own tag states outright is kept."""
-    own, given, tag = token.morphology, segment.features, token.tag or ""
-    stated = arabic.analyze(None, tag)
-    if "NSUFF" not in tag and stated.person is None and "PRON" not in tag:
-        stated = stated._replace(gender=None, number=None)  # It may be a broken plural.
-    stated = stated._replace(unvocalized=own.unvocalized)
-    features = Morphology._make(a or b or c for a, b, c in zip(stated, given, own, strict=True))
+    own = token.morphology
+    stated = Morphology(unvocalized=own.unvocalized).inflected(stated_inflection(token.tag or ""))
+    features = stated.filled_from(segment.features).filled_from(own)
     unmasked = word.spellings[0] if is_alone and word.spellings else segment.form
     return Token(token.word or unmasked or None, token.tag, features, token.offsets)
 
 
-def _likely_sizes(word: Word, analysis: Analysis | None, tokens: Sequence[Token]) -> Iterator[int]:
+def _likely_sizes(
+    word: Word, analysis: WordAnalysis | None, tokens: Sequence[Token]
+) -> Iterator[int]:
     """Yield how many tokens a word may be, best first, since loose spellings can fit several."""
     if analysis and 1 < len(analysis.segments) <= len(tokens):
         yield len(analysis.segments)
     if tokens[0].word is None or tokens[0].word in word.spellings or not word.spellings:
         yield 1
-    target = len(_bare(word.spellings[0])) if word.spellings else 0
-    lengths = accumulate(len(_bare(token.word or "")) for token in tokens)
+    target = len(bare_spelling(word.spellings[0])) if word.spellings else 0
+    lengths = accumulate(len(bare_spelling(token.word or "")) for token in tokens)
     distances = {size: abs(length - target) for size, length in enumerate(lengths, 1)}
     yield from sorted(distances, key=lambda size: (distances[size], -size))
 
@@ -168,9 +152,9 @@ class Aligner:
 
     def _words_in(self, token: Token, index: int) -> int:
         """Count the words that an analyser made of one token, as of `3.5`, or return 0."""
-        rest, count = _bare(token.word or ""), 0
+        rest, count = bare_spelling(token.word or ""), 0
         while rest and (word := self._word(index + count)) and word.spellings:
-            piece = _bare(word.spellings[0])
+            piece = bare_spelling(word.spellings[0])
             if not piece or not rest.startswith(piece):
                 break
             rest, count = rest.removeprefix(piece), count + 1

@@ -5,93 +5,27 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from arsrl import arabic
+from arsrl.arabic.analyses import (
+    Morpheme,
+    Segment,
+    WordAnalysis,
+    from_keys,
+    morphemes_of,
+    segmented,
+)
 from arsrl.corpus import universal
 from arsrl.corpus.formats import detect
 from arsrl.corpus.source import Fault, Source, quoted
-from arsrl.sentence import Morphology, Place
+from arsrl.sentence import Place
 
-_MADA_FEATURES = {
-    "stt": {"d": "DEF", "c": "DEF", "i": "INDEF"},
-    "num": {"s": "S", "d": "D", "p": "P"},
-    "gen": {"m": "MASC", "f": "FEM"},
-    "cas": {"n": "NOM", "a": "ACC", "g": "GEN"},
-    "mod": {"i": "I", "s": "S", "j": "J"},
-    "per": {"1": "1", "2": "2", "3": "3"},
-}
-_CLITIC_TAGS = ("CC", "IN", "RP", "PRP", "PRP$", "WP")
 _FIRST_KEY = re.compile(r"\s*INPUT[ _]STRING:")
 _SOLUTION = re.compile(r"\*\s*SOLUTION \d+:\s*\((\S*)\)\s*(\[\S*\])?\s*(\S*)")
-
-
-class Segment(NamedTuple):
-    """The part of a word that the treebank makes a token of: a clitic, or the rest."""
-
-    form: str
-    tag: str | None
-    features: Morphology
-
-
-class Analysis(NamedTuple):
-    whole: Segment
-    segments: tuple[Segment, ...]
-    host: int
-    """Which segment is not a clitic."""
 
 
 class Word(NamedTuple):
     place: Place
     spellings: tuple[str, ...]
-    analyses: tuple[Analysis, ...]
-
-
-def _segment(form: str, tag: str | None, lemma: str | None, gloss: str | None) -> Segment:
-    if gloss:
-        gloss = "+".join(part.strip(" _") for part in gloss.split("+")).strip("+").replace(";", "/")
-    gloss = None if gloss in ("nogloss", "NO_ANALYSIS", "NOT_IN_LEXICON") else gloss
-    return Segment(form, tag, arabic.analyze(form or None, tag, lemma=lemma, gloss=gloss))
-
-
-def _analysis(
-    vocalized: str,
-    morphemes: list[tuple[str, str]],
-    lemma: str | None,
-    gloss: str | None,
-    stated: Morphology | None = None,
-) -> Analysis:
-    """Split a word's (form, tag) morphemes as the treebank does. `stated` is about its stem."""
-    is_clitic = [arabic.reduced_tag(tag) in _CLITIC_TAGS for _, tag in morphemes]
-    core = [index for index, clitic in enumerate(is_clitic) if not clitic]
-    if not core and morphemes:  # A function word with clitics is the longest of them.
-        core = [max(range(len(morphemes)), key=lambda i: len(morphemes[i][0]))]
-    first, last = (core[0], core[-1] + 1) if core else (0, 0)
-    whole = _segment(vocalized, "+".join(tag for _, tag in morphemes) or None, lemma, gloss)
-    glosses = (whole.features.gloss or "").split("+")
-    segments = []
-    for start in (
-        (*range(first + 1), *range(last, len(morphemes))) if last - first < len(morphemes) else ()
-    ):
-        end = last if start == first else start + 1
-        forms, tags = zip(*morphemes[start:end], strict=True)
-        own = "+".join(glosses[start:end]) if len(glosses) == len(morphemes) else None
-        if start == first:
-            segments.append(_segment("".join(forms), "+".join(tags), lemma, own or gloss))
-        else:
-            segments.append(_segment(forms[0], tags[0], None, own))
-    if stated:
-        whole = _stating(whole, stated)
-        segments[first : first + 1] = [_stating(s, stated) for s in segments[first : first + 1]]
-    return Analysis(whole, tuple(segments or [whole]), first)
-
-
-def _stating(segment: Segment, stated: Morphology) -> Segment:
-    merged = (a or b for a, b in zip(stated, segment.features, strict=True))
-    return segment._replace(features=Morphology._make(merged))
-
-
-def _morphemes(text: str) -> list[tuple[str, str]]:
-    """Read `wa/CONJ+katab/PV+a/PVSUFF_SUBJ:3MS`."""
-    return [(form, tag) for form, _, tag in (m.rpartition("/") for m in text.split("+")) if tag]
+    analyses: tuple[WordAnalysis, ...]
 
 
 def _records(source: Source, opens: re.Pattern[str]) -> Iterator[tuple[Place, list[str]]]:
@@ -118,32 +52,25 @@ def _treebank_words(source: Source) -> Iterator[Word]:
         for line, following in zip(lines, [*lines[1:], ""], strict=True):
             if match := _SOLUTION.match(line):
                 gloss = following.removeprefix("(GLOSS):") if "(GLOSS)" in following else None
-                analyses.append(_analysis(match[1], _morphemes(match[3]), match[2], gloss))
+                analyses.append(segmented(match[1], morphemes_of(match[3]), match[2], gloss))
         vocalized = keys.get("VOCALIZED", "")
         if vocalized or keys.get("POS"):
             forms, tags = vocalized.split("+"), keys.get("POS", "").split("+")
-            morphemes = list(zip(forms, tags, strict=False))
+            morphemes = list(map(Morpheme, forms, tags))
             if len(forms) != len(tags):
-                morphemes = [(vocalized, "+".join(tags))]
-            analyses.append(_analysis(vocalized, morphemes, keys.get("LEMMA"), keys.get("GLOSS")))
+                morphemes = [Morpheme(vocalized, "+".join(tags))]
+            analyses.append(segmented(vocalized, morphemes, keys.get("LEMMA"), keys.get("GLOSS")))
         names = ("VOC STRING", "INPUT STRING", "UNVOCALIZED", "IS TRANS", "LOOK-UP WORD")
         yield Word(place, tuple(keys[name] for name in names if keys.get(name)), tuple(analyses))
 
 
-def _keyed_analysis(line: str, place: Place) -> Analysis:
+def _keyed_analysis(line: str, place: Place) -> WordAnalysis:
     keys = {key: value for key, _, value in (pair.partition(":") for pair in line.split())}
     if "lex" not in keys and "diac" not in keys:
         raise Fault.at(
             place, f"{quoted(line)} is not an analysis.\nIt needs diac: or lex:.", "file"
         )
-    morphemes = _morphemes(keys.get("bw", ""))
-    if keys.get("asp") in ("p", "c") or any(tag.startswith(("PV", "CV")) for _, tag in morphemes):
-        keys.pop("mod", None)  # The analysers call every perfect verb indicative.
-    stated = Morphology(*(values.get(keys.get(key, "")) for key, values in _MADA_FEATURES.items()))
-    gloss = keys.get("gloss")
-    if gloss is None or gloss.count("+") + 1 != len(morphemes):
-        gloss = keys.get("stemgloss") or gloss
-    return _analysis(keys.get("diac", ""), morphemes, keys.get("lex"), gloss, stated)
+    return from_keys(keys)
 
 
 def _mada_words(source: Source) -> Iterator[Word]:
@@ -166,7 +93,9 @@ def _universal_words(source: Source) -> Iterator[Word]:
         for token in item.tokens:
             segment = Segment(token.word or "", token.tag, token.morphology)
             yield Word(
-                item.source or source.at(1), (segment.form,), (Analysis(segment, (segment,), 0),)
+                item.source or source.at(1),
+                (segment.form,),
+                (WordAnalysis(segment, (segment,), 0),),
             )
 
 

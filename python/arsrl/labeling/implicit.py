@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from arsrl.features.frame import Frame
 from arsrl.features.heads import VERBS
-from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.sentence import Argument, Morphology
 
 
-def dropped_subject(frame: Frame, roles: Sequence[str], lexicon: Lexicon) -> Argument | None:
+def dropped_subject(
+    frame: Frame, roles: Sequence[str], lexicon: PredicateLexicon
+) -> Argument | None:
     """Return the subject that only the verb's inflection shows, if no words stand for it.
 
     `frame.candidates` are the arguments that were found, and `roles` are theirs.

@@ -28,7 +28,7 @@ def _voiced(frame: Frame, lemma: str | None) -> str:
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class PredicateLexicon:
     rolesets: dict[str, list[str]]
     """Each lemma's senses, most frequent first."""
     lemmas: dict[str, str]
@@ -38,7 +38,7 @@ class Lexicon:
     """The role of the subject, by voice and lemma."""
 
     @classmethod
-    def count(cls, gold: Sequence[Annotated]) -> "Lexicon":
+    def count(cls, gold: Sequence[Annotated]) -> "PredicateLexicon":
         frames = [item.frame for item in gold]
         senses = [
             (lemma, item.roleset)

@@ -22,7 +22,7 @@ from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
 from arsrl.labeling.calibration import PRIOR
 from arsrl.labeling.classifier import Classifier
-from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.memory import Memory
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe, Stage
@@ -48,7 +48,7 @@ class _Description(msgspec.Struct):
     classes: dict[str, Sequence[str]]
     """By classifier, as the memories are."""
     memories: dict[str, Memory]
-    lexicon: Lexicon
+    lexicon: PredicateLexicon
     profile: Profile
     calibration: _Calibration | None
 

@@ -7,7 +7,7 @@ from arsrl.features.heads import VERBS
 from arsrl.features.parse import Parse
 from arsrl.labeling.classifier import NO, YES, Classifier, Work
 from arsrl.labeling.gold import Annotated
-from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.recipe import Stage
 
 
@@ -16,7 +16,7 @@ def itself(frame: Frame) -> Frame:
     return frame.over([frame.node])
 
 
-def _tokens(parses: Sequence[Parse], lexicon: Lexicon) -> list[Frame]:
+def _tokens(parses: Sequence[Parse], lexicon: PredicateLexicon) -> list[Frame]:
     # No lemma: many corpora give one only to their predicates, which would give the answer away.
     tags = set(lexicon.predicate_tags)
     return [
@@ -27,7 +27,9 @@ def _tokens(parses: Sequence[Parse], lexicon: Lexicon) -> list[Frame]:
     ]
 
 
-def train_finder(stage: Stage, parses: Sequence[Parse], lexicon: Lexicon, work: Work) -> Classifier:
+def train_finder(
+    stage: Stage, parses: Sequence[Parse], lexicon: PredicateLexicon, work: Work
+) -> Classifier:
     frames = _tokens(parses, lexicon)
     marked = {parse: {p.predicate for p in parse.sentence.propositions} for parse in parses}
     labels = [YES if frame.predicate in marked[frame.parse] else NO for frame in frames]
@@ -35,7 +37,10 @@ def train_finder(stage: Stage, parses: Sequence[Parse], lexicon: Lexicon, work: 
 
 
 def find_predicates(
-    finder: Classifier | None, parses: Sequence[Parse], lexicon: Lexicon, threads: int | None
+    finder: Classifier | None,
+    parses: Sequence[Parse],
+    lexicon: PredicateLexicon,
+    threads: int | None,
 ) -> list[tuple[Parse, int]]:
     """Return the predicates' tokens. With no finder they are the verbs, as in the 2008 paper."""
     if finder is None:
@@ -46,7 +51,7 @@ def find_predicates(
 
 
 def train_senses(
-    stage: Stage, gold: Sequence[Annotated], lexicon: Lexicon, work: Work
+    stage: Stage, gold: Sequence[Annotated], lexicon: PredicateLexicon, work: Work
 ) -> Classifier | None:
     """Learn the senses of the lemmas that have several, if any does."""
     ambiguous = [g for g in gold if g.roleset and len(lexicon.senses_of(g.frame.lemma)) > 1]
@@ -58,7 +63,10 @@ def train_senses(
 
 
 def choose_senses(
-    classifier: Classifier | None, frames: Sequence[Frame], lexicon: Lexicon, threads: int | None
+    classifier: Classifier | None,
+    frames: Sequence[Frame],
+    lexicon: PredicateLexicon,
+    threads: int | None,
 ) -> None:
     """Set each frame's `roleset`."""
     ambiguous = []

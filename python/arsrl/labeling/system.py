@@ -13,7 +13,7 @@ from arsrl.labeling import calibration
 from arsrl.labeling.classifier import Classifier, Scores, by_frame
 from arsrl.labeling.decoding import decode_jointly
 from arsrl.labeling.implicit import dropped_subject
-from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.overlap import select_nodes
 from arsrl.labeling.predicates import choose_senses, find_predicates
 from arsrl.labeling.profile import Profile
@@ -40,7 +40,7 @@ class System:
     recipe: Recipe
     boundary: Classifier
     roles: Roles
-    lexicon: Lexicon
+    lexicon: PredicateLexicon
     profile: Profile
     finder: Classifier | None = None
     senses: Classifier | None = None

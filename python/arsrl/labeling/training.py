@@ -9,7 +9,7 @@ from arsrl.features.parse import Parse
 from arsrl.labeling import calibration
 from arsrl.labeling.classifier import YES, Classifier, Work
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
-from arsrl.labeling.lexicon import Lexicon
+from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.memory import folds
 from arsrl.labeling.predicates import train_finder, train_senses
 from arsrl.labeling.profile import Profile
@@ -78,7 +78,7 @@ def _train_roles(
             f"none of the {len(labels):,} boundary candidates is an argument. "
             'Raise --max-candidates, or use a recipe with candidates = "all".'
         )
-    lexicon = Lexicon.count(gold)
+    lexicon = PredicateLexicon.count(gold)
     senses = train_senses(recipe.senses, gold, lexicon, work) if recipe.senses else None
     boundary = Classifier.train("boundaries", recipe.boundary, frames, labels, work)
     del frames, labels

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from arsrl.arabic import citation_form, has_arabic, to_arabic
 from arsrl.evaluation.pairing import role_key
 from arsrl.render.words import visible
 from arsrl.sentence import Argument, Morphology, Proposition, Sentence
@@ -60,14 +59,3 @@ def predicate_name(sentence: Sentence, proposition: Proposition) -> str:
     token = sentence.tokens[proposition.predicate]
     name = proposition.lemma or token.word or f"#{proposition.predicate}"
     return visible(f"{name}.{proposition.roleset}" if proposition.roleset else name)
-
-
-@lru_cache(maxsize=1 << 14)
-def arabic_lemma(lemma: str) -> str:
-    """Return a lemma in Arabic script, without its vowel class and its sense number.
-
-    >>> arabic_lemma("katab-u_1")
-    'كَتَب'
-    """
-    arabic = to_arabic(re.sub("-[aiu]+$", "", citation_form(lemma) or ""))
-    return visible(arabic) if has_arabic(arabic) and not re.search("[A-Za-z]", arabic) else ""

@@ -10,8 +10,12 @@ from html import escape
 from typing import NamedTuple
 
 from arsrl.arabic import has_arabic, reduced_tag, to_arabic, to_buckwalter, unvocalized
+from arsrl.arabic.lemmas import arabic_lemma
+from arsrl.arabic.script import connect
+from arsrl.arabic.spelling import kind
+from arsrl.arabic.tokens import arabic_words, bare_word, in_buckwalter
 from arsrl.render import labels
-from arsrl.render.words import Script, Word, in_buckwalter, is_masked, joined, spelled, visible
+from arsrl.render.words import Script, Word, is_masked, joined, spelled, visible
 from arsrl.sentence import Argument, Constituent, Proposition, Sentence, Span, Token
 
 _JOINER, _LEFT_TO_RIGHT, _NO_BREAK = "\u200d", "\u200e", "\u2060"
@@ -45,8 +49,7 @@ class Drawing:
         self.rtl = any(has_arabic(word.text) for word in self.words) and sentence.language == "ar"
         self.direction = "rtl" if self.rtl else "ltr"
         self._language = 'lang="ar"' if self.rtl else f'lang="en"{" data-masked" * masked}'
-        arabic = sentence.language == "ar"
-        self._details = [_details(token, arabic) for token in sentence.tokens]
+        self._details = list(map(_details, sentence.tokens, _are_arabic(sentence)))
         self._glossed = any(token.morphology.gloss for token in sentence.tokens)
         self._texts = [_shown(word.text, self.rtl) for word in self.words]
 
@@ -57,7 +60,7 @@ class Drawing:
             for word, shown, details in zip(self.words, self._texts, self._details, strict=True)
         )
         parts = [f'<p class="words whole" {self._language}>{words}</p>']
-        if self.rtl and self.script is None and in_buckwalter(self.sentence):
+        if self.rtl and self.script is None and in_buckwalter(self.sentence.tokens):
             typed = joined(spelled(self.sentence, Script.BUCKWALTER))
             parts.append(f'<p class="typed" dir="ltr">{escape(typed)}</p>')
         return "".join(parts)
@@ -87,7 +90,7 @@ class Drawing:
         token = self.sentence.tokens[proposition.predicate]
         # A bare `.props` file says nothing of its language.
         known = self.sentence.language == "ar" and (token.word or token.tag)
-        return labels.arabic_lemma(proposition.lemma) if known and proposition.lemma else ""
+        return visible(arabic_lemma(proposition.lemma)) if known and proposition.lemma else ""
 
     def window(self, propositions: Iterable[Proposition]) -> Span:
         """The whole written words from the first to the last that `propositions` touch."""
@@ -170,7 +173,6 @@ class Drawing:
         """The tree behind a disclosure, or nothing if the sentence has none."""
         if self.sentence.tree is None:
             return ""
-        drawn = self._node(self.sentence.tree)
         drawn = f'<div class="tree" tabindex="0">{self._node(self.sentence.tree)}</div>'
         return f"<details><summary>Tree</summary>{drawn}</details>"
 
@@ -248,8 +250,13 @@ def _are_letters(first: Word, second: Word) -> bool:
 
 def _connect(first: Word, second: Word) -> bool:
     """Whether the pen runs from one token's last letter into the next one's first."""
-    last, following = next(filter(str.isalpha, reversed(first.text))), second.text[0]
-    return has_arabic(last) and last not in "ءآأؤإاةدذرزوٱ" and following != "ء"
+    return connect(next(filter(str.isalpha, reversed(first.text))), second.text[0])
+
+
+def _are_arabic(sentence: Sentence) -> list[bool]:
+    if sentence.language != "ar":
+        return [False] * len(sentence.tokens)
+    return [kind(bare_word(word)) != "foreign" for word in arabic_words(sentence.tokens)]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -258,9 +265,9 @@ def _details(token: Token, arabic: bool) -> str:
     features = token.morphology
     lemma, vocalized = features.lemma, features.vocalized
     if arabic and lemma:
-        lemma = f"{lemma}  {labels.arabic_lemma(lemma)}"
+        lemma = f"{lemma}  {arabic_lemma(lemma)}"
     if arabic and vocalized:
-        vocalized = f"{vocalized}  {labels.arabic_lemma(vocalized.replace('+', '').strip('-'))}"
+        vocalized = f"{vocalized}  {arabic_lemma(vocalized.replace('+', '').strip('-'))}"
     named = {
         "gloss": features.gloss,
         "lemma": lemma,

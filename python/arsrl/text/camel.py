@@ -3,23 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from arsrl.arabic import analyze, citation_form, reduced_tag
+from arsrl.arabic import analyze, reduced_tag
+from arsrl.arabic.analyses import Segment, pieces_of
+from arsrl.arabic.spelling import kind
+from arsrl.arabic.tags import UNKNOWN_TAGS
 from arsrl.errors import MissingExtraError
-from arsrl.text.clitics import Split, splits
-from arsrl.text.lexicon import Lexicon
-from arsrl.text.spelling import fold, kind, letters
-from arsrl.text.tags import UNKNOWN_TAGS, family
-from arsrl.text.words import Analysis, Word
-
-_Morpheme = tuple[str, str]
-"""Its vocalized form and its tag."""
+from arsrl.sentence import Morphology
+from arsrl.text.words import TaggedPiece, Word
 
 
 class Camel:
     """CAMeL Tools' maximum-likelihood disambiguator for Modern Standard Arabic."""
 
-    def __init__(self, lexicon: Lexicon, *, full_tags: bool) -> None:
-        self._lexicon, self._full_tags = lexicon, full_tags
+    def __init__(self, *, full_tags: bool) -> None:
+        self._full_tags = full_tags
         try:
             from camel_tools.disambig.mle import MLEDisambiguator
 
@@ -42,41 +39,10 @@ class Camel:
 
     def _word(self, word: str, analysis: Mapping[str, Any]) -> Word:
         if kind(word) != "arabic" or not analysis:
-            return (self._piece(word, [("", UNKNOWN_TAGS[kind(word)])], word, None),)
-        parts = (part.rpartition("/") for part in analysis["bw"].split("+") if part)
-        morphemes = [(form.replace("(null)", ""), tag) for form, _, tag in parts]
-        fitting = (split for split in splits(word) if _fits(split, morphemes))
-        split = max(fitting, key=lambda split: len(split.pieces), default=Split((), word))
-        start, end = len(split.proclitics), len(morphemes) - bool(split.enclitic)
-        gloss = analysis.get("stemgloss", "").replace(";", "/").replace("NO_ANALYSIS", "")
-        pieces = [
-            self._piece(c, [m], m[0], None) for c, m in zip(word, morphemes[:start], strict=False)
-        ]
-        pieces.append(self._piece(split.stem, morphemes[start:end], analysis["lex"], gloss))
-        pieces += [self._piece(split.enclitic, [m], m[0], None) for m in morphemes[end:]]
-        return tuple(pieces)
+            return (self._piece(word, Segment(word, UNKNOWN_TAGS[kind(word)], Morphology())),)
+        return tuple(self._piece(*pair) for pair in pieces_of(word, analysis))
 
-    def _piece(
-        self, spelling: str, morphemes: Sequence[_Morpheme], lemma: str, gloss: str | None
-    ) -> Analysis:
-        tag = "+".join(tag for _, tag in morphemes)
-        if family(tag) == "verb":
-            lemma = self._lexicon.verb_lemma(citation_form(lemma) or lemma)
-        # Before a pronoun, the feminine ending is written ت.
-        forms = (f.replace("ت", "ة") if t == "NSUFF_FEM_SG" else f for f, t in morphemes)
-        vocalized = "".join(forms)
-        morphology = analyze(vocalized or spelling, tag, lemma=lemma, gloss=gloss)
-        return Analysis(len(spelling), tag if self._full_tags else reduced_tag(tag), morphology)
-
-
-def _fits(split: Split, morphemes: Sequence[_Morpheme]) -> bool:
-    """Tell whether the first and last morphemes are the clitics of `split`."""
-    clitics = [
-        (c, m, ("CC", "IN", "RP")) for c, m in zip(split.proclitics, morphemes, strict=False)
-    ]
-    if split.enclitic:
-        clitics.append((split.enclitic, morphemes[-1], ("PRP", "WP", "RP")))
-    return len(split.pieces) <= len(morphemes) and all(
-        fold(letters(form)) == clitic and reduced_tag(tag).startswith(tags)
-        for clitic, (form, tag), tags in clitics
-    )
+    def _piece(self, letters: str, segment: Segment) -> TaggedPiece:
+        form, tag = segment.form or letters, segment.tag or UNKNOWN_TAGS["arabic"]
+        morphology = segment.features.filled_from(analyze(form, tag, lemma=form))
+        return TaggedPiece(len(letters), tag if self._full_tags else reduced_tag(tag), morphology)

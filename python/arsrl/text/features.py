@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from arsrl.text import spelling
-from arsrl.text.clitics import Split, splits
-from arsrl.text.closed_classes import FUNCTION_WORDS, GROUPS
-from arsrl.text.lexicon import Lexicon, without_article
-from arsrl.text.spelling import fold, kind
+from arsrl.arabic import spelling
+from arsrl.arabic.clitics import Split, splits
+from arsrl.arabic.closed_classes import FUNCTION_WORDS, GROUPS
+from arsrl.arabic.spelling import fold, kind, without_article
+from arsrl.text.lexicon import TaggerLexicon
 
 _ENDING = re.compile("(?<=..)(?:ية|ة|ات|ون|ين|ان|وا|اء|[اتيى])$")
 _CONSONANT = re.compile("[^اويىة]")
@@ -64,7 +64,7 @@ def _has_function_word(split: Split) -> bool:
 class Describer:
     """Turns words into the pieces that `_core.Tagger` reads."""
 
-    def __init__(self, lexicon: Lexicon, choices: Mapping[str, int]) -> None:
+    def __init__(self, lexicon: TaggerLexicon, choices: Mapping[str, int]) -> None:
         self._lexicon, self._choices = lexicon, choices
         self._stem = lru_cache(_CACHED)(self._describe_stem)
         self.options = lru_cache(_CACHED)(self._find_options)

@@ -10,13 +10,14 @@ from typing import Any, Literal, TypeVar
 from numpy.typing import NDArray
 
 from arsrl.aliases import Arrays, Progress
+from arsrl.arabic import spelling
+from arsrl.arabic.tag_sets import converted
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
-from arsrl.sentence import Morphology, Sentence, Token
-from arsrl.text import spelling, weights
+from arsrl.sentence import Sentence, Token
+from arsrl.text import weights
 from arsrl.text.camel import Camel
 from arsrl.text.parser import Parser
 from arsrl.text.splitting import Passage, split
-from arsrl.text.tag_sets import converted
 from arsrl.text.tagger import Tagger
 from arsrl.text.training import Training
 from arsrl.text.words import Analyzer, Word, in_arabic
@@ -135,7 +136,7 @@ class FrontEnd:
 
     @cached_property
     def _camel(self) -> Camel:
-        return Camel(self._tagger.lexicon, full_tags=self._full_tags)
+        return Camel(full_tags=self._full_tags)
 
     def _analyzed(
         self, passages: Iterable[Passage], analyzer: Analyzer, threads: int | None
@@ -172,8 +173,9 @@ def _placed(passage: Passage, words: Sequence[Word]) -> tuple[Token, ...]:
 
 
 def _filled(given: Token, found: Token) -> Token:
-    merged = (a or b for a, b in zip(given.morphology, found.morphology, strict=True))
-    return given if given.tag else replace(found, morphology=Morphology._make(merged))
+    if given.tag:
+        return given
+    return replace(found, morphology=given.morphology.filled_from(found.morphology))
 
 
 def _worded(sentence: Sentence) -> Sentence:

@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from arsrl.arabic import to_arabic, to_buckwalter, unvocalized
-from arsrl.text.closed_classes import vocabulary
-from arsrl.text.spelling import fold, kind
-from arsrl.text.tags import Family, family, part_of_speech
-
-_NOUN_ENDINGS = ("", "ة", "ات", "ا", "ان", "ين", "ون", "تان", "تين", "تا", "تي", "و", "ي")
-_PERFECT_ENDINGS = ("", "ت", "وا", "ا", "تا", "نا", "ن", "تم")
-_IMPERFECT_ENDINGS = ("", "ون", "وا", "ان", "ا", "ن")
+from arsrl.arabic import to_buckwalter
+from arsrl.arabic.clitics import likeliest_spelling
+from arsrl.arabic.closed_classes import vocabulary
+from arsrl.arabic.lemmas import lemma_letters
+from arsrl.arabic.spelling import fold, kind, without_article
+from arsrl.arabic.stemming import possible_stems, stripped
+from arsrl.arabic.tags import family, part_of_speech
 
 
 class Entry(NamedTuple):
@@ -25,7 +24,7 @@ class Entry(NamedTuple):
     vocalized: str | None
 
 
-class Lexicon:
+class TaggerLexicon:
     """Entries, commonest first, and the lemmas of verbs, which even a masked corpus lists."""
 
     def __init__(self, entries: Sequence[Entry], verbs: Sequence[str]) -> None:
@@ -53,7 +52,7 @@ class Lexicon:
 
     def relatives(self, form: str) -> Iterator[tuple[str, str, Entry]]:
         """Yield known words that `form` may inflect: how it would, their class and an entry."""
-        for how, stem in _stems(fold(form)):
+        for how, stem in possible_stems(fold(form)):
             for name, entry in self._stems.get(stem, {}).items():
                 if (name == "verb") == how.endswith("perfect"):
                     yield how, name, entry
@@ -74,7 +73,7 @@ class Lexicon:
             form = next(form for form in spellings if fold(form) == fold(best.form))
             vocalized = best.vocalized if best.tag == tag else None
             return Entry(form, tag, best.lemma, best.gloss, vocalized)
-        form = _likeliest(spellings, tag, article)
+        form = likeliest_spelling(spellings, tag, article=article)
         if kind(form) != "arabic":
             return Entry(form, tag, form, None, None)
         imperfect = part_of_speech(tag).startswith(("IV", "VBP"))
@@ -86,15 +85,12 @@ class Lexicon:
         if related:
             entry = min(related, key=lambda pair: pair[0])[1]
             return Entry(form, tag, entry.lemma, entry.gloss, None)
-        return Entry(form, tag, to_buckwalter(_guess(form, of, imperfect, article)), None, None)
+        guess = stripped(form, of, imperfect=imperfect, article=article)
+        return Entry(form, tag, to_buckwalter(guess), None, None)
 
 
 def commonest_first(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry, _ in Counter(entries).most_common()]
-
-
-def without_article(form: str) -> str:
-    return form[2:] if form.startswith("ال") and len(form) > 3 else form
 
 
 def _spelled_alike(lemma: str) -> str:
@@ -104,50 +100,3 @@ def _spelled_alike(lemma: str) -> str:
     True
     """
     return re.sub(r"-[aiu]+$|o|a(?=[AY])|a$", "", lemma).replace("{", "A")
-
-
-def lemma_letters(lemma: str) -> str:
-    return fold(to_arabic(unvocalized(lemma.partition("-")[0])))
-
-
-def _likeliest(spellings: Sequence[str], tag: str, article: bool) -> str:
-    last = spellings[-1]
-    if spellings[0].startswith("ال"):
-        return spellings[0] if article else last
-    if family(tag) == "verb":
-        return last if last.endswith("ى") or (last.endswith("وا") and "MP" in tag) else spellings[0]
-    return last if last.endswith("ء") or (last.endswith("ة") and "FEM_SG" in tag) else spellings[0]
-
-
-def _guess(form: str, of: Family, imperfect: bool, article: bool) -> str:
-    """Strip a word that the corpora lack of its plainest inflection."""
-    if of == "verb":
-        return re.sub("(?<=...)(?:ون|وا|ت)$", "", form[imperfect:]) or form
-    return without_article(form) if article else form
-
-
-def _bases(word: str, endings: Sequence[str]) -> Iterator[tuple[str, str]]:
-    for ending in filter(word.endswith, endings):
-        if len(base := word.removesuffix(ending)) > 1:
-            yield base, ending
-
-
-def _stems(form: str) -> Iterator[tuple[str, str]]:
-    """Yield each kind of inflection that `form` could show, with the lemma's letters."""
-    bare = without_article(form)
-    for base, ending in _bases(bare, _NOUN_ENDINGS):
-        yield ("inflected" if ending else "same"), base
-        if ending in ("", "ات") or ending.startswith("ت"):
-            yield "inflected", base + "ة"
-    for base, ending in _bases(form, _PERFECT_ENDINGS):
-        yield "perfect", base
-        if ending:
-            yield from (("weak-perfect", base.removesuffix("ي") + weak) for weak in "ىا")
-    if form[0] in "يتنا":
-        for base, _ in _bases(form[1:], _IMPERFECT_ENDINGS):
-            # The first letter of the perfect may be lost, and a long vowel may change or shorten.
-            hollow = base[:-2] + "ا" + base[-1] if base[-2] in "وي" else base[:-1] + "ا" + base[-1]
-            defective = [(base[:-1] if base[-1] in "ويى" else base) + weak for weak in "ىا"]
-            for stem in (base, hollow, *defective):
-                how = "imperfect" if stem is base else "imperfect-weak-perfect"
-                yield from ((how, first + stem) for first in ("", "ا", "و")[: 2 + (len(stem) < 3)])

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from arsrl.arabic import to_arabic
-from arsrl.sentence import Morphology, Token
-from arsrl.text.closed_classes import GROUPS, governed_prepositions
-from arsrl.text.lexicon import lemma_letters, without_article
-from arsrl.text.spelling import fold, pattern
-from arsrl.text.tags import family, part_of_speech
+from arsrl.arabic.closed_classes import GROUPS, governed_prepositions
+from arsrl.arabic.lemmas import lemma_letters
+from arsrl.arabic.spelling import fold, pattern, without_article
+from arsrl.arabic.tags import family, part_of_speech
+from arsrl.sentence import Inflection, Token
 
 ATTRIBUTES = (
     *("pos", "kind", "tag", "case", "agreement"),
@@ -92,7 +92,7 @@ def describe(tokens: Sequence[Token]) -> list[tuple[bool, str]]:
     recent: list[Collection[str]] = []  # The prepositions that the last few words still take.
     for token, ahead in zip(tokens, _looking_ahead(tokens), strict=True):
         tag, morphology = token.tag or "", token.morphology
-        heads, of_tag = _of_tag(tag, morphology[:6])
+        heads, of_tag = _of_tag(tag, morphology.inflection)
         of_word, lemma = _MASKED, ""
         if morphology.unvocalized:
             form, lemma, takes, own = _of_word(morphology.unvocalized, morphology.lemma)
@@ -127,8 +127,8 @@ def _looking_ahead(tokens: Sequence[Token]) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _of_tag(tag: str, features: tuple[str | None, ...]) -> tuple[bool, str]:
-    pos, of = part_of_speech(tag), Morphology(*features)
+def _of_tag(tag: str, of: Inflection) -> tuple[bool, str]:
+    pos = part_of_speech(tag)
     kind = f"{pos} {'DET' in tag} {of.definiteness} {of.case}"
     heads = pos not in ("CONJ", "CC", "PUNC", "RP") and not pos.endswith("PART")
     return heads, f"{pos}\t{kind}\t{tag}\t{of.case}\t{of.gender} {of.number}"

@@ -6,9 +6,10 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, cast
 
+from arsrl.arabic.script import INVISIBLE, LETTERS, MARKS
+from arsrl.arabic.spelling import kind, letters
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.sentence import Span
-from arsrl.text.spelling import INVISIBLE, LETTERS, MARKS, kind, letters
 
 MAX_WORDS = 200
 """A longer run with no full stop is cut. Punctuation counts, and a word is at most five tokens."""

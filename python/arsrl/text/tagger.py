@@ -8,15 +8,16 @@ from typing import Any
 
 from arsrl import _core
 from arsrl.arabic import analyze, reduced_tag
+from arsrl.arabic.clitics import ENCLITICS, PROCLITICS, Split, written_words
+from arsrl.arabic.closed_classes import FUNCTION_WORDS
+from arsrl.arabic.tags import family, inflection, part_of_speech, with_agreement
+from arsrl.arabic.tokens import arabic_words, bare_word
 from arsrl.errors import ModelError
-from arsrl.sentence import Morphology, Token
+from arsrl.sentence import Inflection, Morphology, Token
 from arsrl.text import weights
-from arsrl.text.clitics import ENCLITICS, PROCLITICS, Split
-from arsrl.text.closed_classes import FUNCTION_WORDS, PRONOUN_AGREEMENT
 from arsrl.text.features import Describer, stem_place
-from arsrl.text.lexicon import Entry, Lexicon, commonest_first
-from arsrl.text.tags import family, part_of_speech, with_agreement
-from arsrl.text.words import Analysis, Word, forms_of, written_words
+from arsrl.text.lexicon import Entry, TaggerLexicon, commonest_first
+from arsrl.text.words import TaggedPiece, Word
 
 _BEAM = 4
 _MARGIN = 300
@@ -24,8 +25,8 @@ _DROPOUT = 0.4
 _WEIGHTS_PER_TOKEN = 256
 _FOLDS = 10
 
-Label = tuple[str, tuple[str | None, ...]]
-"""A tag with the six features that are not spellings. Not every tag set shows them in the tag."""
+Label = tuple[str, Inflection]
+"""Not every tag set shows the inflection in the tag."""
 
 _ENCLITIC_PLACES = [f"+{clitic}" for clitic in (*ENCLITICS, "ما", "من", "لا")]
 _PLACES = [
@@ -45,15 +46,17 @@ class Tagger:
 
     def __init__(self, settings: dict[str, Any], table: weights.Table) -> None:
         self.settings = settings
-        self._labels: list[Label] = [(tag, tuple(features)) for tag, features in settings["labels"]]
+        self._labels = [(tag, Inflection._make(features)) for tag, features in settings["labels"]]
         rows = [*([tag, *features] for tag, features in self._labels), *settings["entries"]]
         if not (
             len(self._labels) == len(settings["classes"])
-            and all(tag and len(features) == 6 for tag, features in self._labels)
+            and all(tag for tag, _ in self._labels)
             and all(value is None or isinstance(value, str) for row in rows for value in row)
         ):
             raise ModelError("The tagger's labels or words are damaged.")
-        self.lexicon = Lexicon([Entry(*row) for row in settings["entries"]], settings["verbs"])
+        self.lexicon = TaggerLexicon(
+            [Entry(*row) for row in settings["entries"]], settings["verbs"]
+        )
         self._describe = Describer(self.lexicon, _CHOICES)
         self._analysis = lru_cache(1 << 13)(self._find_analysis)
         choices = [settings["choices"][place] for place in _PLACES]
@@ -71,17 +74,20 @@ class Tagger:
         progress: Callable[[float], object] | None = None,
     ) -> "Tagger":
         """Learn from tagged words. `verbs` are the labeler's lemmas, commonest first."""
-        known = Lexicon([], verbs)
+        known = TaggerLexicon([], verbs)
         entries = [list(_entries(tokens, known)) for tokens in sentences]
         gold = [written_words(tokens) for tokens in sentences]
         numbers: dict[Label, int] = {}
         tags = [
-            [numbers.setdefault((t.tag or "", t.morphology[:6]), len(numbers)) for t in tokens]
+            [
+                numbers.setdefault((t.tag or "", t.morphology.inflection), len(numbers))
+                for t in tokens
+            ]
             for tokens in sentences
         ]
         if any("+" in tag for tag, _ in numbers):
             for tag in sorted({tag for tags in FUNCTION_WORDS.values() for tag in tags}):
-                numbers.setdefault((tag, analyze(None, tag)[:6]), len(numbers))
+                numbers.setdefault((tag, inflection(tag)), len(numbers))
         labels = list(numbers)
         settings = {
             "labels": labels,
@@ -98,7 +104,7 @@ class Tagger:
             # A sentence meets a lexicon made without it, so it has new words, as later text will.
             for fold in range(min(_FOLDS, len(gold))):
                 others = (e for i, some in enumerate(entries) if i % _FOLDS != fold for e in some)
-                describe = Describer(Lexicon(commonest_first(others), verbs), _CHOICES)
+                describe = Describer(TaggerLexicon(commonest_first(others), verbs), _CHOICES)
                 for words, right in zip(gold[fold::_FOLDS], tags[fold::_FOLDS], strict=True):
                     options = [
                         tuple(dict.fromkeys([*describe.options("".join(w.pieces)), w]))
@@ -152,26 +158,25 @@ class Tagger:
         for at, (piece, number) in enumerate(zip(split.pieces, numbers, strict=True)):
             tag, features = self._labels[number]
             # A small corpus does not show every pronoun in every use.
-            agreement = PRONOUN_AGREEMENT.get(piece) if at > len(split.proclitics) else None
+            agreement = ENCLITICS.get(piece) if at > len(split.proclitics) else None
             if agreement and (agreeing := with_agreement(tag, agreement)) != tag:
-                tag, features = agreeing, analyze(None, agreeing)[:6]
+                tag, features = agreeing, inflection(agreeing)
             spellings = split.spellings() if at == len(split.proclitics) else [piece]
-            article = "DET" in tag if "+" in tag else features[0] == "DEF"
+            article = "DET" in tag if "+" in tag else features.definiteness == "DEF"
             entry = self.lexicon.look_up(spellings, tag, article=article)
             bare = analyze(entry.form, tag).unvocalized
-            morphology = Morphology._make(
-                (*features, entry.lemma, entry.gloss, entry.vocalized, bare)
-            )
-            word.append(Analysis(len(piece), tag, morphology))
+            morphology = Morphology(*features, entry.lemma, entry.gloss, entry.vocalized, bare)
+            word.append(TaggedPiece(len(piece), tag, morphology))
         return tuple(word)
 
 
-def _entries(tokens: Sequence[Token], known: Lexicon) -> Iterator[Entry]:
-    for form, token in zip(forms_of(tokens), tokens, strict=True):
-        tag, (*_, lemma, gloss, vocalized, _) = token.tag or "", token.morphology
+def _entries(tokens: Sequence[Token], known: TaggerLexicon) -> Iterator[Entry]:
+    for word, token in zip(arabic_words(tokens), tokens, strict=True):
+        tag, features = token.tag or "", token.morphology
+        lemma = features.lemma
         if lemma and family(tag) == "verb":
             lemma = known.verb_lemma(lemma)
-        yield Entry(form, tag, lemma, gloss, vocalized)
+        yield Entry(bare_word(word), tag, lemma, features.gloss, features.vocalized)
 
 
 def _classes(labels: Sequence[Label]) -> list[tuple[list[int], bool]]:
@@ -179,19 +184,17 @@ def _classes(labels: Sequence[Label]) -> list[tuple[list[int], bool]]:
     numbers: dict[object, int] = {}
     described = []
     for tag, features in labels:
-        pos, of, inflection = part_of_speech(tag), family(tag), Morphology(*features)
+        pos, of = part_of_speech(tag), family(tag)
         names: list[object] = [
             ("pos", pos),
             of,
-            (of, inflection.case),
-            (of, inflection.definiteness),
+            (of, features.case),
+            (of, features.definiteness),
+            (of, features.gender, features.number, features.person),
+            (of, features.mood),
+            *(("affix", atom) for atom in tag.split("+") if atom != pos),
         ]
-        names += [
-            (of, inflection.gender, inflection.number, inflection.person),
-            (of, inflection.mood),
-        ]
-        names += [("affix", atom) for atom in tag.split("+") if atom != pos]
-        landmark = of == "verb" or inflection.case == "NOM" or pos in ("SUB_CONJ", "PSEUDO_VERB")
+        landmark = of == "verb" or features.case == "NOM" or pos in ("SUB_CONJ", "PSEUDO_VERB")
         described.append(
             ([numbers.setdefault(n, len(numbers)) for n in dict.fromkeys(names)], landmark)
         )

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from arsrl.aliases import Progress
+from arsrl.arabic.tag_sets import converted, has_full_tags
+from arsrl.arabic.tags import family
 from arsrl.errors import InputError
 from arsrl.sentence import Sentence
 from arsrl.text.parser import Parser
-from arsrl.text.tag_sets import converted, has_full_tags
 from arsrl.text.tagger import Tagger
-from arsrl.text.tags import family
 from arsrl.text.words import in_arabic
 
 _FOLDS = 3

@@ -1,9 +1,12 @@
-"""Arabic words that can be listed, so that a small corpus need not show every one."""
+"""Arabic words that can be listed, so that a small corpus need not show every one.
+
+Saved taggers and parsers have features from these lists, and from `vocabulary.txt`.
+"""
 
 from functools import cache
 from importlib.resources import files
 
-from arsrl.text.spelling import fold
+from arsrl.arabic.spelling import fold
 
 # A word's likeliest Arabic Treebank tag is the first that lists it.
 _FUNCTION_WORDS = {
@@ -116,12 +119,6 @@ FUNCTION_WORDS = _by_word(_FUNCTION_WORDS)
 
 GROUPS = _by_word(_GROUPS)
 """The groups that a word, without its article, belongs to."""
-
-PRONOUN_AGREEMENT = {
-    **{"ه": "3MS", "ها": "3FS", "هما": "3D", "هم": "3MP", "هن": "3FP", "نا": "1P", "ني": "1S"},
-    **{"ك": "2MS", "كما": "2D", "كم": "2MP", "كن": "2FP", "ي": "1S"},
-}
-"""The person, gender and number of each attached pronoun."""
 
 
 @cache

@@ -8,13 +8,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arsrl.arabic import analyze, is_treebank_tag, reduced_tag
+from arsrl.arabic.clitics import ENCLITICS, written_words
+from arsrl.arabic.closed_classes import FUNCTION_WORDS, GROUPS
+from arsrl.arabic.spelling import kind, without_article
+from arsrl.arabic.tags import (
+    UNKNOWN_TAGS,
+    family,
+    inflection,
+    is_treebank_tag,
+    part_of_speech,
+    reduced_tag,
+)
 from arsrl.sentence import Morphology, Token
-from arsrl.text.closed_classes import FUNCTION_WORDS, GROUPS, PRONOUN_AGREEMENT
-from arsrl.text.lexicon import without_article
-from arsrl.text.spelling import kind
-from arsrl.text.tags import UNKNOWN_TAGS, family, part_of_speech
-from arsrl.text.words import written_words
 
 _STEMS = {"NNP": "NOUN_PROP", "NNPS": "NOUN_PROP", "JJ": "ADJ", "JJR": "ADJ_COMP", "VN": "ADJ.VN"}
 _STEMS |= {"CD": "NOUN_NUM", "ADJ_NUM": "ADJ_NUM", "NOUN_QUANT": "NOUN_QUANT"}
@@ -34,13 +39,10 @@ def converted(tokens: Sequence[Token], *, full: bool) -> Sequence[Token]:
         return [replace(token, tag=reduced_tag(token.tag or "")) for token in tokens]
     if has_full_tags(tokens) or any(token.word is None for token in tokens):
         return tokens
-    return [_retagged(token, tag) for token, tag in zip(tokens, _full_tags(tokens), strict=True)]
-
-
-def _retagged(token: Token, tag: str) -> Token:
-    """Give `token` a full tag, and the features that the tag shows."""
-    morphology = Morphology._make((*analyze(None, tag)[:6], *token.morphology[6:]))
-    return Token(token.word, tag, morphology, token.offsets)
+    return [
+        Token(token.word, tag, token.morphology.inflected(inflection(tag)), token.offsets)
+        for token, tag in zip(tokens, _full_tags(tokens), strict=True)
+    ]
 
 
 def _full_tags(tokens: Sequence[Token]) -> list[str]:
@@ -49,7 +51,8 @@ def _full_tags(tokens: Sequence[Token]) -> list[str]:
     for word in written_words(tokens):
         forms += word.proclitics
         first, last = word.spellings()[0], word.spellings()[-1]
-        is_feminine = last.endswith("ة") and tokens[len(forms)].morphology[1:3] == ("S", "FEM")
+        features = tokens[len(forms)].morphology
+        is_feminine = last.endswith("ة") and (features.number, features.gender) == ("S", "FEM")
         is_listed = last in FUNCTION_WORDS or last in GROUPS
         forms.append(last if word.enclitic and (is_feminine or is_listed) else first)
         if word.enclitic:
@@ -58,8 +61,8 @@ def _full_tags(tokens: Sequence[Token]) -> list[str]:
     tags: list[str] = []
     for at, (token, form) in enumerate(zip(tokens, forms, strict=True)):
         before = tags[-1] if tags else "PUNC"
-        if at in enclitics and form in PRONOUN_AGREEMENT:
-            tags.append(_pronoun(before, forms[at - 1]) + PRONOUN_AGREEMENT[form])
+        if at in enclitics and form in ENCLITICS:
+            tags.append(_pronoun(before, forms[at - 1]) + ENCLITICS[form])
             continue
         following = tokens[at + 1] if at + 1 < len(tokens) else Token(None, "PUNC")
         governs = (following.tag or "").startswith("NN") and following.morphology.case == "GEN"

@@ -7,26 +7,13 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
 
-from arsrl.arabic import normalize
+from arsrl.arabic.script import INVISIBLE, LETTERS, MARKS, VOWELS, normalize
 from arsrl.sentence import Span
 
-LETTERS = "\u0620-\u063f\u0641-\u064a\u066e\u066f\u0671-\u06d3\u0750-\u077f"
-LETTERS += (
-    "\ufb50-\ufbb1\ufbd3-\ufc5d\ufc64-\ufcf1\ufcf5-\ufd3d\ufd50-\ufdc7\ufdf0-\ufdf9\ufe80-\ufefc"
-)
-"""Arabic letters and their presentation forms, for a character class."""
-
-MARKS = "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed"
-MARKS += "\ufc5e-\ufc63\ufcf2-\ufcf4\ufe70-\ufe7f"
-"""Diacritics and tatweel."""
-
-INVISIBLE = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
-
-_SILENT = re.compile(f"[{MARKS}{INVISIBLE}]")
+_VOWEL = re.compile(f"[{VOWELS}]")
 _CLUSTER = re.compile(f".[{MARKS}{INVISIBLE}]*", re.DOTALL)
 _ARABIC = re.compile(f"[{LETTERS}]")
 _ROOT_LETTER = re.compile("[^اأإآويىةتمنسءئ]")
-_VARIANTS = str.maketrans("ٱکیھ", "اكيه")
 _WITHOUT_HAMZA = str.maketrans("أإآ", "ااا")
 
 Kind = Literal["arabic", "number", "foreign", "symbol"]
@@ -34,18 +21,22 @@ Kind = Literal["arabic", "number", "foreign", "symbol"]
 
 @lru_cache(maxsize=1 << 14)
 def letters(word: str) -> str:
-    """Drop diacritics and tatweel, and undo presentation forms. A lone mark stays as it is.
+    """Normalize a word and drop its vowels. A lone mark stays as it is.
 
     >>> letters("ٱلْوِزَارَةُ"), letters("ﻷﻥ")
     ('الوزارة', 'لأن')
     """
-    bare = _SILENT.sub("", normalize(word)).translate(_VARIANTS)
+    bare = _VOWEL.sub("", normalize(word)).replace("ٱ", "ا")
     return bare if bare and " " not in bare else word  # One ligature can stand for a phrase.
 
 
 def fold(word: str) -> str:
     """Drop the hamza of an alif, which many writers leave out."""
     return word.translate(_WITHOUT_HAMZA)
+
+
+def without_article(form: str) -> str:
+    return form[2:] if form.startswith("ال") and len(form) > 3 else form
 
 
 def pattern(word: str) -> str:
@@ -81,3 +72,14 @@ def spans(word: str, lengths: Sequence[int]) -> list[Span]:
         return list(pieces)
     places = [match.span() for match in _CLUSTER.finditer(word) for _ in letters(match[0])]
     return [(places[start][0], places[end - 1][1]) for start, end in pieces]
+
+
+def respelled(word: str, piece: str) -> str:
+    """Give `word` the letters that it has as a `piece` of a written word, and keep its vowels.
+
+    >>> respelled("الوَلَدِ", "لولد"), respelled("مَدْرَسَةُ", "مدرست")
+    ('لوَلَدِ', 'مَدْرَسَتُ')
+    """
+    clusters = _CLUSTER.findall(normalize(word))
+    kept = clusters[-len(piece) :] if letters(word).endswith(piece) else clusters
+    return "".join(letter + cluster[1:] for letter, cluster in zip(piece, kept, strict=False))
