@@ -59,9 +59,7 @@ def database():
 
 @pytest.fixture(scope="module")
 def parts():
-    settings, arrays = FrontEnd.train(starter.sentences("train")[:60]).to_parts()
-    settings["tagger"]["verbs"].append("na$ar-u")
-    return settings, arrays
+    return FrontEnd.train(starter.sentences("train")[:60]).to_parts()
 
 
 @pytest.fixture(scope="module")
@@ -104,12 +102,12 @@ def test_whole_words_are_cut_as_the_treebank_cuts_them(data, parts, text, expect
     assert " ".join(f"{token.word}/{token.tag}" for token in tokens(parts, text)) == expected
 
 
-def test_features_and_the_labelers_lemma_come_through(data, parts):
+def test_features_and_the_lemma_come_through(data, parts):
     verb = tokens(parts, "وسينشرها")[2]
     assert verb.offsets == (2, 6)
     assert verb.morphology == (
         *(None, "S", "MASC", None, "I", "3"),
-        *("na$ar-u", "publish/spread", "yano$uru", "yn$r"),
+        *("na$ar", "publish/spread", "yano$uru", "yn$r"),
     )
     assert tokens(parts, "وزارتهم")[0].morphology.unvocalized == "wzArp"
     assert tokens(parts, "زمبابوي")[0].morphology.gloss is None

@@ -7,8 +7,6 @@ from arsrl.arabic.script import has_arabic, shadda_first, to_arabic, to_buckwalt
 from arsrl.arabic.spelling import fold
 
 _NO_LEMMA = ("", "clitics", "DEFAULT", "lemma_not_set", "nolemma", "[LEMMA]")
-_VOWEL_CLASS = re.compile("-[aiu]+$")
-"""The vowel of a first-form verb's imperfect, as in `katab-u`."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -25,6 +23,16 @@ def citation_form(lemma: str) -> str | None:
     return None if text in _NO_LEMMA else text
 
 
+def split_vowel_class(lemma: str) -> tuple[str, str]:
+    """Take off the vowels that a first-form verb has in the imperfect, if they are given.
+
+    >>> split_vowel_class("sabaq-iu"), split_vowel_class("qad~am")
+    (('sabaq', 'iu'), ('qad~am', ''))
+    """
+    match = re.fullmatch("(.*)-([aiu]+)", lemma)
+    return (match[1], match[2]) if match else (lemma, "")
+
+
 @lru_cache(maxsize=1 << 14)
 def arabic_lemma(lemma: str) -> str:
     """Spell a lemma in Arabic script, without its vowel class. One that is not Arabic gives "".
@@ -32,7 +40,7 @@ def arabic_lemma(lemma: str) -> str:
     >>> arabic_lemma("katab-u_1"), arabic_lemma("Google")
     ('كَتَب', '')
     """
-    arabic = to_arabic(_VOWEL_CLASS.sub("", citation_form(lemma) or ""))
+    arabic = to_arabic(split_vowel_class(citation_form(lemma) or "")[0])
     return arabic if has_arabic(arabic) and not re.search("[A-Za-z]", arabic) else ""
 
 

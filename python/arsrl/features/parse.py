@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from arsrl.arabic import citation_form, reduced_tag
+from arsrl.arabic.known_lemmas import NO_LEMMAS, KnownLemmas
 from arsrl.errors import InputError
 from arsrl.features.heads import head_child
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Sentence, Span
@@ -14,9 +15,14 @@ _OPENERS = ("PP", "SBAR", "WHPP")
 class Parse:
     """Nodes are numbered in preorder from `ROOT`. A token's label is its reduced tag."""
 
-    def __init__(self, sentence: Sentence, *, given: bool = True) -> None:
-        """If the sentence's predicates are `given`, their tokens gain their lemmas."""
-        self.sentence = sentence
+    def __init__(
+        self, sentence: Sentence, *, given: bool = True, lemmas: KnownLemmas = NO_LEMMAS
+    ) -> None:
+        """If the sentence's predicates are `given`, their tokens gain their lemmas.
+
+        Arabic verbs and predicates are seen as the `lemmas` that a model knows, however spelled.
+        """
+        self.sentence, self.known_lemmas = sentence, lemmas
         tokens = sentence.tokens
         if sentence.tree is None:
             raise self.fault(
@@ -26,7 +32,8 @@ class Parse:
         if len(tokens) > MAX_TOKENS:
             raise self.fault(f"a sentence may have at most {MAX_TOKENS:,} tokens.")
         self.is_arabic = sentence.language == "ar"
-        self.morphology = [token.morphology for token in tokens]
+        respelled = map(lemmas.respelled, tokens) if self.is_arabic else tokens
+        self.morphology = [token.morphology for token in respelled]
         self.full_tags = [token.tag or "X" for token in tokens]
         self.tags = list(map(reduced_tag, self.full_tags))
         self.words = [
@@ -56,9 +63,10 @@ class Parse:
     def lemma(self, token: int, given: str | None) -> str | None:
         """Spell a predicate's lemma as features see it. With none, its word stands in."""
         lemma = given or self.morphology[token].lemma
-        if lemma is None:
-            return self.words[token]
-        return citation_form(lemma) if self.is_arabic else lemma.lower()
+        if not self.is_arabic:
+            return lemma.lower() if lemma else self.words[token]
+        spelling = citation_form(lemma) if lemma else self.words[token]
+        return spelling and self.known_lemmas.find(spelling)
 
     def fault(self, cause: str) -> InputError:
         return InputError(f"{self.sentence.source}: {cause}" if self.sentence.source else cause)

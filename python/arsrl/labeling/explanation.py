@@ -13,7 +13,6 @@ import numpy as np
 from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
-from arsrl.features.parse import Parse
 from arsrl.labeling.classifier import YES, Classifier
 from arsrl.labeling.memory import recalling
 from arsrl.labeling.origins import Origin, Texts, texts_of
@@ -104,7 +103,7 @@ def _explanations(
     decide = partial(_decision, top=top, texts=texts)
     (sentence,) = system.profile.checked([sentence], reads=())
     seek = sentence.predicates == "unmarked"
-    parse = Parse(sentence, given=not seek)
+    parse = system.parse(sentence, given=not seek)
     heads, frames = system.predicates([parse], [seek], None)
     known = [head.predicate for head in heads]
     if predicate is not None and predicate not in known:

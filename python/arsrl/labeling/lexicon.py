@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
+from arsrl.arabic.known_lemmas import KnownLemmas
 from arsrl.features.frame import Frame
 from arsrl.labeling.gold import Annotated
 from arsrl.labeling.roles import group_of
@@ -36,6 +37,8 @@ class PredicateLexicon:
     predicate_tags: list[str]
     subjects: dict[str, str]
     """The role of the subject, by voice and lemma."""
+    spellings: dict[str, str] = field(default_factory=dict)
+    """`KnownLemmas.spellings`. A model of format 1 has none."""
 
     @classmethod
     def count(cls, gold: Sequence[Annotated]) -> "PredicateLexicon":
@@ -69,7 +72,17 @@ class PredicateLexicon:
             {word: lemmas[0] for word, lemmas in _ranked(forms).items()},
             sorted({frame.parse.tags[frame.predicate] for frame in frames}),
             {key: min(roles) for key, roles in usual.items() if roles},
+            dict(frames[0].parse.known_lemmas.spellings),
         )
+
+    def known_lemmas(self) -> KnownLemmas:
+        if self.spellings:
+            return KnownLemmas(self.spellings)
+        # With no counts, the commoner lemma is the one of which more was recorded.
+        records = Counter(lemma for lemma, senses in self.rolesets.items() for _ in senses)
+        records.update(self.lemmas.values())
+        records.update(key.partition(" ")[2] for key in self.subjects)
+        return KnownLemmas({lemma: lemma for lemma, _ in records.most_common() if lemma != ANY})
 
     def senses_of(self, lemma: str | None) -> list[str]:
         """Return the senses that a lemma may have. An unseen one gets the commonest of all."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from arsrl.arabic.known_lemmas import KnownLemmas
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
@@ -46,6 +48,13 @@ class System:
     senses: Classifier | None = None
     calibration: Sequence[float] | None = None
 
+    @cached_property
+    def known_lemmas(self) -> KnownLemmas:
+        return self.lexicon.known_lemmas()
+
+    def parse(self, sentence: Sentence, *, given: bool) -> Parse:
+        return Parse(sentence, given=given, lemmas=self.known_lemmas)
+
     def label(
         self,
         sentences: Iterable[Sentence],
@@ -59,7 +68,7 @@ class System:
         for batch in _batches(self.profile.checked(sentences, reads)):
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
             parses = [
-                Parse(sentence, given=not seek)
+                self.parse(sentence, given=not seek)
                 if sentence.tokens and (seek or sentence.propositions)
                 else None
                 for sentence, seek in zip(batch, sought, strict=True)
@@ -88,8 +97,9 @@ class System:
         ]
         if open_parses := [parse for parse, seek in pairs if seek]:
             for parse, at in find_predicates(self.finder, open_parses, self.lexicon, threads):
-                lemma = parse.morphology[at].lemma or self.lexicon.lemmas.get(parse.words[at] or "")
-                heads.append((parse, Proposition(at, lemma or parse.words[at])))
+                own, word = parse.sentence.tokens[at].morphology.lemma, parse.words[at]
+                lemma = own or self.lexicon.lemmas.get(word or "", word)
+                heads.append((parse, Proposition(at, lemma)))
         frames = [Frame(p, h.predicate, p.lemma(h.predicate, h.lemma)) for p, h in heads]
         self.choose_senses(frames, threads)
         return [head for _, head in heads], frames

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from arsrl.arabic.known_lemmas import NO_LEMMAS, KnownLemmas
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.features.parse import Parse
 from arsrl.labeling import calibration
@@ -22,10 +23,10 @@ _HELD_OUT = 5
 """Calibration sets one document in this many aside."""
 
 
-def annotated_parses(sentences: Iterable[Sentence]) -> list[Parse]:
+def annotated_parses(sentences: Iterable[Sentence], lemmas: KnownLemmas = NO_LEMMAS) -> list[Parse]:
     """Keep the sentences that have a layer of roles, though perhaps no predicate."""
     return [
-        Parse(sentence)
+        Parse(sentence, lemmas=lemmas)
         for sentence in sentences
         if sentence.propositions or (sentence.predicates != "unmarked" and sentence.tree)
     ]
@@ -43,7 +44,9 @@ def train_system(
     sentences: Iterable[Sentence], recipe: Recipe, work: Work, reparsed: Iterable[Sentence] = ()
 ) -> System:
     """Train on `sentences`, and also on any copies of them with a parser's tags and trees."""
-    parses = annotated_parses(sentences)
+    sentences = list(sentences)
+    lemmas = KnownLemmas.of(sentences)
+    parses = annotated_parses(sentences, lemmas)
     gold = list(annotations(parses))
     if not any(item.roles for item in gold):
         cause = "no predicates" if not gold else "no argument that matches a node of its tree"
@@ -52,7 +55,7 @@ def train_system(
         total = unmatched + sum(len(item.roles) for item in gold)
         message = f"{unmatched:,} of {total:,} argument spans match no node and are not learned."
         warnings.warn(message, ArsrlWarning, stacklevel=2)
-    profile, copies = Profile.of(parses), annotated_parses(reparsed)
+    profile, copies = Profile.of(parses), annotated_parses(reparsed, lemmas)
     parses += copies
     gold += annotations(copies)
     system = _train_roles(gold, profile, recipe, work, quiet=False)

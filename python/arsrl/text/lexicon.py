@@ -1,6 +1,5 @@
 """The words of the training corpora: evidence for the tagger, and the source of lemmas."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -28,7 +27,6 @@ class TaggerLexicon:
     """Entries, commonest first, and the lemmas of verbs, which even a masked corpus lists."""
 
     def __init__(self, entries: Sequence[Entry], verbs: Sequence[str]) -> None:
-        self._verbs = {_spelled_alike(lemma): lemma for lemma in reversed(verbs)}
         self._forms: dict[str, list[Entry]] = defaultdict(list)
         self._stems: dict[str, dict[str, Entry]] = defaultdict(dict)
         for lemma in verbs:
@@ -41,10 +39,6 @@ class TaggerLexicon:
                     self._stems[key].setdefault(name, entry)
                     if of == "verb" and entry.lemma:
                         break
-
-    def verb_lemma(self, lemma: str) -> str:
-        """Spell a verb's lemma as the corpus with roles does, which is how the labeler knows it."""
-        return self._verbs.get(_spelled_alike(lemma), lemma)
 
     def parts_of_speech(self, form: str) -> list[str]:
         """List those that this very form has had, commonest first."""
@@ -91,12 +85,3 @@ class TaggerLexicon:
 
 def commonest_first(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry, _ in Counter(entries).most_common()]
-
-
-def _spelled_alike(lemma: str) -> str:
-    """Even out how corpora spell one lemma.
-
-    >>> _spelled_alike("kAn-u") == _spelled_alike("kaAn")
-    True
-    """
-    return re.sub(r"-[aiu]+$|o|a(?=[AY])|a$", "", lemma).replace("{", "A")

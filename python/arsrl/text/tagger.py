@@ -74,8 +74,7 @@ class Tagger:
         progress: Callable[[float], object] | None = None,
     ) -> "Tagger":
         """Learn from tagged words. `verbs` are the labeler's lemmas, commonest first."""
-        known = TaggerLexicon([], verbs)
-        entries = [list(_entries(tokens, known)) for tokens in sentences]
+        entries = [list(_entries(tokens)) for tokens in sentences]
         gold = [written_words(tokens) for tokens in sentences]
         numbers: dict[Label, int] = {}
         tags = [
@@ -170,13 +169,10 @@ class Tagger:
         return tuple(word)
 
 
-def _entries(tokens: Sequence[Token], known: TaggerLexicon) -> Iterator[Entry]:
+def _entries(tokens: Sequence[Token]) -> Iterator[Entry]:
     for word, token in zip(arabic_words(tokens), tokens, strict=True):
-        tag, features = token.tag or "", token.morphology
-        lemma = features.lemma
-        if lemma and family(tag) == "verb":
-            lemma = known.verb_lemma(lemma)
-        yield Entry(bare_word(word), tag, lemma, features.gloss, features.vocalized)
+        own = token.morphology
+        yield Entry(bare_word(word), token.tag or "", own.lemma, own.gloss, own.vocalized)
 
 
 def _classes(labels: Sequence[Label]) -> list[tuple[list[int], bool]]:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from arsrl.aliases import Progress
+from arsrl.arabic import citation_form
+from arsrl.arabic.known_lemmas import KnownLemmas
 from arsrl.arabic.tag_sets import converted, has_full_tags
 from arsrl.arabic.tags import family
 from arsrl.errors import InputError
@@ -41,16 +43,21 @@ class Training:
             )
         full = [has_full_tags(s.tokens) for s in tagged if _has_tree(s)]
         self.full_tags = 2 * sum(full) > len(full)
+        lemmas = KnownLemmas.of(tagged)
         tagged = [
-            replace(s, tokens=tuple(converted(s.tokens, full=self.full_tags))) for s in tagged
+            replace(
+                s, tokens=tuple(map(lemmas.respelled, converted(s.tokens, full=self.full_tags)))
+            )
+            for s in tagged
         ]
         self._trees = list(filter(_has_tree, tagged))
         self._only_words = [s.tokens for s in tagged if _has_words(s) and not _has_tree(s)]
         verbs = Counter(
-            proposition.lemma
+            lemmas.find(lemma)
             for s in tagged
-            for proposition in s.propositions
-            if proposition.lemma and family(s.tokens[proposition.predicate].tag) == "verb"
+            for p in s.propositions
+            if (lemma := citation_form(p.lemma or ""))
+            and family(s.tokens[p.predicate].tag) == "verb"
         )
         self._verbs = [lemma for lemma, _ in verbs.most_common()]
         self._retagged = self._retag()
