@@ -65,6 +65,34 @@ def test_another_encoding_must_be_named(tmp_path, encoding):
     assert read_text(tmp_path, content, encoding=encoding)[-1].tokens[0].word == "كتاب"
 
 
+@pytest.mark.parametrize("format", sorted(set(EXAMPLES) - {"propbank"}))
+def test_a_bad_byte_anywhere_in_a_sentence_costs_that_sentence_alone(tmp_path, format):
+    good = (EXAMPLES[format] + "\n").encode()
+    expected = list(arsrl.read(example(tmp_path, format, good * 4)))
+    for word in re.finditer(rb"(?m)^#(?:begin|end).*|([^\s)]+)", good):
+        if word[1]:
+            bad = good[: word.end()] + b"\xff" + good[word.end() :]
+            path = example(tmp_path, format, good + bad + good * 3)
+            line = (good + good[: word.end()]).count(b"\n") + 1
+            with pytest.warns(ArsrlWarning, match=rf"skipped 1 sentence;.*\n.*:{line}: .* not utf"):
+                assert list(arsrl.read(path, skip_bad=True)) == expected
+
+
+def test_a_bad_code_unit_in_utf16_costs_one_sentence(tmp_path):
+    content = (TREE + TREE.replace("wa-", "\ud800") + TREE).encode("utf-16", "surrogatepass")
+    with pytest.warns(ArsrlWarning, match="skipped 1 sentence;"):
+        assert len(read_text(tmp_path, content, encoding="utf-16", skip_bad=True)) == 2
+
+
+def test_a_bad_byte_among_pointers_costs_its_line(tmp_path):
+    saved(tmp_path, "demo.parse", TREE * 2)
+    line = EXAMPLES["propbank"].encode()
+    content = line.replace(b"gold", b"g\xffld") + line.replace(b" 0 1 ", b" 1 1 ")
+    with pytest.warns(ArsrlWarning, match="skipped 1 line;"):
+        sentences = read_text(tmp_path, content, "demo.prop", skip_bad=True)
+    assert [len(sentence.propositions) for sentence in sentences] == [0, 1]
+
+
 @pytest.mark.parametrize(
     "options", [{"format": "xml"}, {"encoding": "klingon"}, {"encoding": "hex"}]
 )

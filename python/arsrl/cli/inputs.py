@@ -5,30 +5,51 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arsrl.errors import OptionError
+from arsrl.errors import InputError, OptionError
 
 if TYPE_CHECKING:
     from arsrl.corpus import Corpus
 
 
 def corpus_or_text(
-    path: Path | None, text: str | None, *, may_be_text: bool, format: str | None, **reading: Any
+    path: Path | None,
+    text: str | None,
+    *,
+    may_be_text: bool,
+    must_be_text: bool = False,
+    format: str | None,
+    **reading: Any,
 ) -> "Corpus | Iterable[str]":
     """Return the corpus, or the lines of raw text. With neither given, read standard input."""
-    from arsrl.corpus import read
-    from arsrl.corpus.source import Source, UnknownFormat
+    from arsrl.corpus.formats import recognized
+    from arsrl.corpus.reading import raw_text, read
+    from arsrl.corpus.source import Source, UnknownFormat, check_encoding
 
-    if (path is not None and text is not None) or (path is None is text and sys.stdin.isatty()):
+    has_both = path is not None and text is not None
+    has_none = path is None and text is None and sys.stdin.isatty()
+    if has_both or has_none:
         raise OptionError("give one input: a corpus, a text file, - for standard input, or --text.")
+    check_encoding(reading["encoding"])
     path = path or Path("-")
-    try:
-        if text is None and (format or "").lower() != "text":
+    if text is not None:
+        source = None
+    elif must_be_text or (format or "").lower() == "text":
+        source = Source(path, reading["encoding"])
+        if format is None and (found := recognized(source)):
+            raise InputError(
+                f"{source.name} is a corpus in {found}, and these options are for raw text.\n"
+                "Leave them out, or if it is prose, say so with --format text."
+            )
+    else:
+        try:
             return read(path, format=format, **reading)
-        lines = Source(path, reading["encoding"]).text() if text is None else iter([text])
-    except UnknownFormat as error:
-        if not may_be_text:
-            raise
-        lines = error.source.text()
+        except UnknownFormat as error:
+            if not may_be_text:
+                raise InputError(
+                    f"{error}\nThis model needs trees. For raw text, use --model starter, or train "
+                    "a model with --pipeline."
+                ) from None
+            source = error.source
     if reading["morphology"] or reading["trees"]:
         raise OptionError("--morphology and --trees are for a corpus, not for raw text.")
-    return lines
+    return raw_text(source, reading.get("skip_bad", False)) if source else iter([text or ""])

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -82,9 +81,9 @@ def command(
     if model == STARTER:
         say(_STARTER_NOTE)
 
-    if tokens or one_per_line:
-        reading = replace(reading, format="text")
-    given = reading.corpus_or_text(corpus, text, labeler, outputs=[output or output_dir])
+    given = reading.corpus_or_text(
+        corpus, text, labeler, outputs=[output or output_dir], must_be_text=tokens or one_per_line
+    )
     if isinstance(given, Corpus):
         if predicate or analyzer != "trained":
             raise OptionError("--predicate and --analyzer are for raw text, and this is a corpus.")

@@ -75,13 +75,21 @@ class StrictReading:
         return corpus
 
     def corpus_or_text(
-        self, path: Path | None, text: str | None, labeler: "Labeler", *, outputs: Outputs
+        self,
+        path: Path | None,
+        text: str | None,
+        labeler: "Labeler",
+        *,
+        outputs: Outputs,
+        must_be_text: bool = False,
     ) -> "Corpus | Iterable[str]":
         """Like `read`, but give the lines of raw text if that is what the input holds."""
         from arsrl.corpus import Corpus
 
         with writing_to(gettempdir()):
-            given = corpus_or_text(path, text, may_be_text=labeler.reads_text, **vars(self))
+            given = corpus_or_text(
+                path, text, may_be_text=labeler.reads_text, must_be_text=must_be_text, **vars(self)
+            )
         self._protect(path or Path("-"), given.files if isinstance(given, Corpus) else [], outputs)
         return given
 

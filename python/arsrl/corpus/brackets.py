@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import repeat
 
-from arsrl.corpus.source import TOO_DEEP, TOO_LONG, Fault, Items, Malformed, Source, quoted
+from arsrl.corpus.source import (
+    TOO_DEEP,
+    TOO_LONG,
+    UNDECODED,
+    Fault,
+    Items,
+    Malformed,
+    Source,
+    quoted,
+)
 from arsrl.corpus.tokens import MASKED_WORD, NO_TAG, LanguageGuess, make_token
 from arsrl.errors import InputError
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Language, Place, Sentence, Token
@@ -167,7 +176,7 @@ def tree_texts(source: Source) -> Iterator[tuple[int, str | Malformed]]:
     parts: list[str] = []
     depth = first = size = 0
     indented = skipping = False
-    for number, line in source.lines():
+    for number, line in source.all_lines():
         if not line.strip() or (not depth and line.startswith(("*", "#", ";;", "<"))):
             continue  # The Penn Treebank's banner, comments, and the Arabic Treebank's SGML.
         starts_tree = line[0] == "("
@@ -210,10 +219,14 @@ def read(source: Source) -> Items:
     language = LanguageGuess(source)
     document = None if source.name == "<stdin>" else source.stem
     for line, text in tree_texts(source):
+        if isinstance(text, Malformed):
+            yield Fault.at(source.at(line), text)
+            continue
+        costs = "sentence" if "(" in text else "line"
+        if UNDECODED in text:
+            yield source.not_text(line + text.partition(UNDECODED)[0].count("\n"), costs)
+            continue
         try:
-            if isinstance(text, Malformed):
-                raise text
             yield to_sentence(text, language, document=document, source=source.at(line))
         except Malformed as problem:
-            is_tree = isinstance(text, Malformed) or "(" in text
-            yield Fault.at(source.at(line), problem, "sentence" if is_tree else "line")
+            yield Fault.at(source.at(line), problem, costs)

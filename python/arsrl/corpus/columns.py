@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from arsrl.corpus.cells import read_roles, role_cells
-from arsrl.corpus.source import TOO_LONG, Fault, Items, Malformed, Source
+from arsrl.corpus.source import TOO_LONG, UNDECODED, Fault, Items, Malformed, Source
 from arsrl.corpus.tokens import MASKED_LEMMA
 from arsrl.sentence import MAX_TOKENS, Proposition, Sentence
 
@@ -23,11 +23,15 @@ class Block:
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     problems: list[Malformed] = field(default_factory=list)
+    undecoded_line: int | None = None
 
-    def add(self, line: int, row: list[str]) -> None:
-        if len(self.rows) <= MAX_TOKENS:
+    def add(self, number: int, line: str, row: list[str]) -> None:
+        """Add a line with its cells. A comment has none."""
+        if UNDECODED in line:
+            self.undecoded_line = self.undecoded_line or number
+        if row and len(self.rows) <= MAX_TOKENS:
             self.rows.append(row)
-            self.lines.append(line)
+            self.lines.append(number)
 
     def columns(self, least: int, layout: str) -> list[Column]:
         """Turn the rows into at least `least` columns."""
@@ -92,7 +96,7 @@ class RoleColumns:
 
     @cached_property
     def _has_roles(self) -> bool:
-        return any("(V*" in line for _, line in self._source.lines())
+        return any("(V*" in line for _, line in self._source.all_lines())
 
     def filled(
         self, roles: Sequence[Column], predicates: Sequence[int], length: int
@@ -112,6 +116,9 @@ def sentences(source: Source, blocks: Iterable[Block], build: Callable[[Block], 
             sentence = build(block)
         except Malformed as problem:
             block.problems.append(problem)
+        if block.undecoded_line:  # Any other problem would only follow from this one.
+            yield source.not_text(block.undecoded_line)
+            continue
         if not block.problems:
             yield sentence
         for index, found in enumerate(sorted(block.problems, key=lambda problem: problem.row)):
@@ -122,9 +129,9 @@ def sentences(source: Source, blocks: Iterable[Block], build: Callable[[Block], 
 def paragraphs(source: Source) -> Iterator[Block]:
     """Yield the runs of rows between blank lines."""
     block = Block()
-    for number, line in source.lines():
+    for number, line in source.all_lines():
         if row := line.split():
-            block.add(number, row)
+            block.add(number, line, row)
         elif block.rows:
             yield block
             block = Block()

@@ -53,7 +53,7 @@ def _layout(row: list[str]) -> _Layout:
 def _blocks(source: Source) -> Iterator[Block]:
     """A sentence ends at a blank line, or where its tree closes and another opens."""
     block, parse, root, depth = Block(), None, "", 0
-    for number, line in source.lines():
+    for number, line in source.all_lines():
         row = line.split()
         cell = row[parse] if parse and parse < len(row) else ""
         if block.rows and (not row or (parse and not depth and cell.startswith(root))):
@@ -65,7 +65,7 @@ def _blocks(source: Source) -> Iterator[Block]:
                 cell = row[parse] if parse else ""
                 root = re.sub(r"(?<=.)[(*].*", "", cell)
             depth += cell.count("(") - cell.count(")")
-            block.add(number, row)
+            block.add(number, line, row)
     if block.rows:
         yield block
 

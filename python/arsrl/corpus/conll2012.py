@@ -18,11 +18,13 @@ from arsrl.corpus.columns import (
     sentences,
 )
 from arsrl.corpus.pointer_lines import PointerLines, document_key, mismatch
-from arsrl.corpus.source import Fault, Items, Malformed, Source, quoted
+from arsrl.corpus.source import UNDECODED, Fault, Items, Malformed, Source, quoted
 from arsrl.corpus.tokens import MASKED_LEMMA, MASKED_WORD, NO_TAG, LanguageGuess, make_token
 from arsrl.sentence import MAX_TOKENS, Language, Sentence, Token
 
 _NUMBERS = tuple(map(str, range(MAX_TOKENS + 2)))
+# The places of the columns that both layouts open with, and how many those are.
+_DOCUMENT, _PART, _NUMBER, _WORD, _TAG, _PARSE, _LEMMA, _ROLESET, _SHARED = range(9)
 # The columns that are only passed on: their place, and the cell that says nothing.
 OTHER_COLUMNS = {
     "word_senses": (8, "-"),
@@ -32,10 +34,18 @@ OTHER_COLUMNS = {
 }
 
 
+def layout_of(row: list[str]) -> str | None:
+    """Tell which of the two layouts a row with bracket cells is in, if either."""
+    if len(row) <= _PARSE or not (row[_PART].isdigit() and row[_NUMBER].isdigit()):
+        return None
+    is_release = len(row) == _SHARED or (len(row) > _SHARED and cells.CELL.fullmatch(row[_SHARED]))
+    return "propbank-release" if is_release else "conll2012"
+
+
 def _blocks(source: Source) -> Iterator[Block]:
     """Split rows into sentences by their token numbers, so that blank lines matter little."""
     block, after_blank = Block(), False
-    for number, line in source.lines():
+    for number, line in source.all_lines():
         row = line.split()
         if not row or row[0][0] == "#":
             after_blank = True
@@ -44,14 +54,14 @@ def _blocks(source: Source) -> Iterator[Block]:
         if block.rows and (index == "0" or (after_blank and index != _NUMBERS[len(block.rows)])):
             yield block
             block = Block()
-        block.add(number, row)
+        block.add(number, line, row)
         after_blank = False
     if block.rows:
         yield block
 
 
 def _marks_predicates(source: Source) -> bool:
-    rows = (line.split(None, 8) for _, line in source.lines())
+    rows = (line.split(None, 8) for _, line in source.all_lines())
     return any(len(row) > 7 and row[7] != "-" and row[0][0] != "#" for row in rows)
 
 
@@ -97,7 +107,7 @@ class _Reader:
             yield from self.pointers.left_over()
 
     def build(self, block: Block) -> Sentence:
-        document = block.rows[0][0]
+        document = next((row[0] for row in block.rows if UNDECODED not in row[0]), self.document)
         if document != self.document:
             self.document, self.documents, self.index = document, self.documents + 1, -1
         self.index += 1

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arsrl.corpus import conll2012, pointers
-from arsrl.corpus.formats import FORMATS, detect, named_format
+from arsrl.corpus.formats import FORMATS, detect, format_of, named_format
 from arsrl.corpus.pointer_lines import PointerLines, document_key
-from arsrl.corpus.source import Fault, Items, Source, UnknownFormat, split_name
+from arsrl.corpus.source import Fault, Items, Source, split_name
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.sentence import Sentence
 
@@ -119,8 +119,7 @@ def _tree_files(sources: Iterable[Source]) -> list[File]:
 def pointer_part(source: Source, treebank: Path | None) -> Part | None:
     """Find a pointer file's trees: in `treebank`, or else beside it or where its lines say."""
     if treebank is not None and not treebank.is_dir():
-        trees = Source(treebank, source.encoding)
-        return Part((File(trees, _format_of(trees, _HAVE_TREES)),), (source,))
+        return Part((_tree_file(Source(treebank, source.encoding)),), (source,))
     if treebank is None and (files := _tree_files(_beside(source))):
         edition = _edition(source)
         best = min(files, key=lambda f: (_edition(f.source) != edition, f.format != "brackets"))
@@ -137,17 +136,12 @@ def pointer_part(source: Source, treebank: Path | None) -> Part | None:
     return Part(tuple(files), (source,)) if files or not lines.documents else None
 
 
-def _format_of(source: Source, choices: Iterable[str] = FORMATS) -> str:
-    format = detect(source)
-    if format is None and not any(line.strip() for _, line in source.lines()):
-        return "brackets"  # Every reader finds nothing in an empty file.
-    if format is None or format not in choices:
-        message = (
-            f"{source.at(1)}: this is not in a format that can be read here.\n"
-            f"If it is one of {', '.join(choices)}, say which with --format."
-        )
-        raise UnknownFormat(message, source) if choices is FORMATS else InputError(message)
-    return format
+def _tree_file(source: Source) -> File:
+    if (format := detect(source)) and format in _HAVE_TREES:
+        return File(source, format)
+    raise InputError(
+        f"{source.at(1)}: this is not a file of trees.\nGive one in {' or '.join(_HAVE_TREES)}."
+    )
 
 
 def _one_form(files: list[File]) -> File:
@@ -247,7 +241,7 @@ def find(
         loose = parts.pop().pointers
     else:
         source = Source(path, encoding)
-        file = File(source, format or _format_of(source))
+        file = File(source, format or format_of(source))
         if file.format != "propbank":
             return [_with_pointers(file, [] if format == "brackets" else _beside(source))], False
         if part := pointer_part(source, None):

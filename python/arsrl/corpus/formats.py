@@ -9,8 +9,9 @@ from typing import NamedTuple
 from arsrl.corpus import brackets, conll2005, conll2012, jsonl, propbank, props, universal
 from arsrl.corpus.cells import CELL
 from arsrl.corpus.pointer_lines import LINE, TREE_EXTENSIONS
-from arsrl.corpus.source import Items, Source
-from arsrl.errors import OptionError
+from arsrl.corpus.source import UNDECODED, Items, Source, UnknownFormat
+from arsrl.corpus.tables import is_table
+from arsrl.errors import InputError, OptionError
 from arsrl.sentence import Sentence
 
 
@@ -42,9 +43,20 @@ FORMATS = {
         propbank.write,
         ("rolesets", "roleset names", "links", "implicit arguments"),
     ),
-    "conllu": Format(universal.read, ("conllu",)),
+    "conllu": Format(universal.read, ("conllu", "conllup")),
 }
 WRITTEN = tuple(name for name, format in FORMATS.items() if format.write)
+
+_VOTERS = 12
+"""How many telling lines choose the format: enough to outvote a title or a damaged row."""
+_PROSE = "prose"
+# Blank lines, comments, the Penn Treebank's banner and the Arabic Treebank's SGML.
+_ASIDE = re.compile(r"\s*$|#|;;|\*x\*|<")
+_JSON_OBJECT = re.compile(r'[\s[]*\{\s*"')
+# ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD and three more.
+_CONLLU_ROW = re.compile(r"\d+(-\d+)?\t([^\t]*\t){2}[!-~]+\t([^\t]*\t){2}(\d+|_)(\t[^\t]*){3}")
+# A label before the end of the line or another bracket, or a leaf before another.
+_TREE_OPENING = re.compile(r"\s*(\(\s*)+[A-Za-z][!-'+-~]*(\s+[^\s()]+\s*\)\s*\(|\s*\(|\s*$)")
 
 
 def checked(name: str, choices: Iterable[str]) -> str:
@@ -60,34 +72,63 @@ def named_format(extension: str) -> str | None:
 
 
 def detect(source: Source) -> str | None:
-    """Tell a file's format from its first lines, or else from its name."""
-    named = named_format(source.extension)
-    lines = (line for _, line in source.lines() if line.strip() and line[0] != "#")
+    """Tell a file's format from its name, or where that leaves a doubt, from its first lines."""
+    named, opening = named_format(source.extension), source.opening()
     if named not in (None, "conll2012"):  # Four layouts go by the name `conll`.
-        # JSONL is the default output, whatever the output file is called.
-        return "jsonl" if next(lines, "").startswith('{"version":') else named
-    votes = Counter(filter(None, map(_line_format, islice(lines, 12))))
-    return votes.most_common(1)[0][0] if votes else named
+        # Standard output is JSONL by default, whatever file it is sent to.
+        return "jsonl" if opening.lstrip().startswith('{"version":') else named
+    if re.match(r"\s*#\s*global\.columns\s*=", opening):
+        return "conllu"
+    lines = [line for line in opening.split("\n") if not _ASIDE.match(line)]
+    votes = Counter(islice(filter(None, map(_line_format, lines)), _VOTERS))
+    prose = votes.pop(_PROSE, 0)
+    if votes and votes.total() >= prose:
+        return votes.most_common(1)[0][0]
+    return "props" if set(opening.split()) == {"-"} else named
 
 
 def _line_format(line: str) -> str | None:
-    row = line.split(None, 13)
-    if re.match(r'\s*\{\s*"', line):
+    """Return the format that a line shows, `_PROSE`, or `None` if it could stand in either."""
+    row = line.split()
+    cells = [cell for cell in row[1:] if CELL.fullmatch(cell)]
+    if _JSON_OBJECT.match(line):
         return "jsonl"
     if LINE.match(line):
         return "propbank"
-    if re.match(r"\d+(-\d+)?\t([^\t]*\t){8}", line) and not CELL.fullmatch(
-        row[min(5, len(row) - 1)]
-    ):
+    if _CONLLU_ROW.match(line):
         return "conllu"
-    if len(row) > 5 and row[1].isdigit() and row[2].isdigit() and any(map(CELL.fullmatch, row[5:])):
-        is_release = len(row) == 8 or (len(row) > 8 and CELL.fullmatch(row[8]))
-        return "propbank-release" if is_release else "conll2012"
-    is_cell = [CELL.fullmatch(cell) is not None for cell in row[1:13]]
-    if row == ["-"] or (is_cell and all(is_cell)):
-        return "props"
-    if re.match(r"\s*\(\s*([!-'+-~]+(\s+[^\s()]+\s*\))?\s*)?(\(|$)", line):
+    if cells and (layout := conll2012.layout_of(row)):
+        return layout
+    if _TREE_OPENING.match(line):
         return "brackets"
-    # A star alone could be raw text.
-    has_bracket = any(CELL.fullmatch(cell) and cell != "*" for cell in row[1:13])
-    return "conll2005" if len(row) > 2 and has_bracket else None
+    if any(re.match(r"\(+[A-Za-z]", cell) for cell in cells):
+        return "props" if len(cells) == len(row) - 1 else "conll2005"
+    is_bracketed = row[0].startswith("(") and row[-1].endswith(")")
+    return None if cells or is_bracketed or not any(map(str.isalnum, line)) else _PROSE
+
+
+def recognized(source: Source) -> str | None:
+    """Like `detect`, but refuse a table, so that `None` can be taken for prose."""
+    format = detect(source)
+    if format is None and is_table(source):
+        raise InputError(
+            f"{source.at(1)}: this is a table, and tables cannot be read.\n"
+            "Save its text column as a text file, or if it is prose, say so with --format text."
+        )
+    return format
+
+
+def format_of(source: Source) -> str:
+    """Return the format of a file that should be a corpus."""
+    if format := recognized(source):
+        return format
+    for number, line in source.all_lines():
+        if UNDECODED in line:
+            raise UnknownFormat(str(source.not_text(number)), source)
+        if line.strip():
+            raise UnknownFormat(
+                f"{source.at(number)}: this looks like raw text, not like a corpus.\n"
+                f"If it is one of {', '.join(FORMATS)}, say which with --format.",
+                source,
+            )
+    return "brackets"  # Every reader finds nothing in an empty file.

@@ -13,7 +13,16 @@ from typing import Any, TypeVar
 
 from arsrl import arabic
 from arsrl.corpus import brackets
-from arsrl.corpus.source import TOO_DEEP, TOO_LONG, Fault, Items, Malformed, Source, quoted
+from arsrl.corpus.source import (
+    TOO_DEEP,
+    TOO_LONG,
+    UNDECODED,
+    Fault,
+    Items,
+    Malformed,
+    Source,
+    quoted,
+)
 from arsrl.corpus.tokens import LanguageGuess, make_token
 from arsrl.sentence import (
     MAX_TOKENS,
@@ -228,8 +237,10 @@ def _record(line: str) -> Record:
 
 def read(source: Source) -> Items:
     guess = LanguageGuess(source)
-    for number, line in source.lines():
-        if line and not line.isspace():
+    for number, line in source.all_lines():
+        if UNDECODED in line:
+            yield source.not_text(number)
+        elif line and not line.isspace():
             try:
                 yield _sentence(_record(line), guess, source.at(number))
             except Malformed as problem:

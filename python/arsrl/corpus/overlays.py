@@ -156,7 +156,10 @@ class Overlay:
             for _ in skipped:
                 layer.skip()
             skipped = []
-            yield layer.apply(item)
+            try:
+                yield layer.apply(item)
+            except Fault as fault:  # The layer's file ends here, but the corpus goes on.
+                yield Fault.at(None, fault)
         yield from _finish(layer, len(skipped))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arsrl.corpus.source import Fault, Source, quoted
+from arsrl.corpus.source import UNDECODED, Fault, Source, quoted
 from arsrl.corpus.tokens import MASKED_LEMMA
 from arsrl.sentence import Language, Place
 
@@ -56,8 +56,10 @@ class PointerLines:
         self.documents: dict[str, dict[int, list[PointerLine]]] = {}
         self.paths: dict[str, str] = {}
         for source in sources:
-            for number, line in source.lines():
-                if match := LINE.match(line):
+            for number, line in source.all_lines():
+                if UNDECODED in line:
+                    self.faults.append(source.not_text(number, "line"))
+                elif match := LINE.match(line):
                     self._add(source.at(number), *match.groups())
                 elif line.strip():
                     message = (

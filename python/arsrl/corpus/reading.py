@@ -1,21 +1,21 @@
 """`read`: a file, a folder or standard input as a stream of sentences."""
 
+import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from arsrl.corpus import folders, overlays, starter
 from arsrl.corpus.counts import without_node
 from arsrl.corpus.formats import FORMATS, checked
-from arsrl.corpus.source import Fault, Items
+from arsrl.corpus.source import UNDECODED, Fault, Items, Source, check_encoding
 from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.files import StrPath
 from arsrl.sentence import Sentence
 
-_SKIPPED = {"sentence": "sentence", "line": "line", "file": "unreadable file"}
-
+T = TypeVar("T")
 
 _BUILT_IN: dict[str, starter.Part] = {
     "starter": "all",
@@ -63,44 +63,64 @@ class Corpus:
         return items
 
     def __iter__(self) -> Iterator[Sentence]:
-        first_fault, skipped = None, Counter[str]()
-        sentences = unmatched = arguments = 0
-        for item in self.items():
-            if isinstance(item, Fault):
-                if not self._skip_bad:
-                    raise item
-                first_fault = first_fault or item
-                skipped[item.costs] += 1
-                continue
+        unmatched = arguments = 0
+        reports: list[str] = []
+        for sentence in _without_faults(self.items(), self._skip_bad, reports.append):
             if self._trees:
-                missing, total = without_node(item)
+                missing, total = without_node(sentence)
                 unmatched, arguments = unmatched + missing, arguments + total
-            sentences += 1
-            yield item
-        if first_fault and not sentences:
-            raise first_fault
-        if self._has_reported:
-            return
-        self._has_reported = True
-        if first_fault:
-            counts = [
-                f"{count:,} {name}{'s' * (count > 1)}"
-                for costs, name in _SKIPPED.items()
-                if (count := skipped[costs])
-            ]
-            _warn(
-                f"skipped {' and '.join(counts)}; `arsrl check` lists every problem. The first:\n"
-                f"{first_fault}"
-            )
+            yield sentence
         if arguments:
-            _warn(
+            reports.append(
                 f"{unmatched:,} of {arguments:,} arguments ({unmatched / arguments:.1%}) match no "
                 "node of the parser's trees."
             )
+        if not self._has_reported:
+            self._has_reported = True
+            for report in reports:
+                _warn(report)
 
 
 def _warn(message: str) -> None:
     warnings.warn(message, ArsrlWarning, stacklevel=3)
+
+
+def _without_faults(
+    items: Iterable[T | Fault], skip_bad: bool, report: Callable[[str], None]
+) -> Iterator[T]:
+    """Stop at the first fault, or else skip them all and report how much that cost."""
+    first, skipped, is_empty = None, Counter[str](), True
+    for item in items:
+        if not isinstance(item, Fault):
+            is_empty = is_empty and isinstance(item, str) and not item.strip()
+            yield item
+        elif skip_bad:
+            first = first or item
+            skipped[item.costs] += 1
+        else:
+            raise item
+    if first and is_empty:
+        raise first
+    if first:
+        del skipped["nothing"]
+        counts = (f"{count:,} {name}{'s' * (count > 1)}" for name, count in skipped.items())
+        report(
+            f"skipped {' and '.join(counts)}; `arsrl check` lists a corpus's problems. "
+            f"The first:\n{first}"
+        )
+
+
+def raw_text(source: Source, skip_bad: bool) -> Iterator[str]:
+    """Yield the lines of a text as typed. One that is skipped is blank, so that offsets hold."""
+
+    def items() -> Iterator[str | Fault]:
+        for number, line in source.all_lines(as_typed=True):
+            if UNDECODED in line:
+                yield source.not_text(number, "line")
+                line = re.sub(r"[^\r\n]", " ", line)
+            yield line
+
+    return _without_faults(items(), skip_bad, _warn)
 
 
 def _to_the_fault(items: Iterable[Sentence | Fault]) -> Items:
@@ -129,10 +149,7 @@ def read(
 
     `starter`, `starter-train` and `starter-test` name the built-in corpus, unless they are files.
     """
-    try:
-        "a".encode(encoding)
-    except (LookupError, ValueError):
-        raise OptionError(f"{encoding!r} is not a text encoding. Try --encoding cp1256.") from None
+    check_encoding(encoding)
     if [str(name) for name in (path, morphology, trees)].count("-") > 1:
         raise OptionError("Only one of the corpus, --morphology and --trees can be standard input.")
     treebank = None if trees is None else Path(trees)

@@ -1,5 +1,6 @@
 """One input file as numbered lines, and the faults that readers find in it."""
 
+import codecs
 import gzip
 import shutil
 import sys
@@ -7,11 +8,20 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from itertools import islice
 from pathlib import Path
+from typing import cast
 
-from arsrl.errors import InputError
+from arsrl.errors import InputError, OptionError
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Place, Sentence
+
+_OPENING_LINES, _OPENING_CHARACTERS = 200, 100_000
+_GZIP = b"\x1f\x8b"
+UNDECODED = "\udcff"
+"""Stands for bytes that are not text. It is half of a surrogate pair, which no text holds."""
+# Python's own `surrogateescape` would do, but fails on UTF-16.
+codecs.register_error("arsrl", lambda error: (UNDECODED, cast(UnicodeDecodeError, error).end))
 
 
 class Fault(InputError):
@@ -64,6 +74,13 @@ def split_name(path: Path) -> tuple[str, str]:
     return (stem, extension.lower()) if stem else (name, "")
 
 
+def check_encoding(encoding: str) -> None:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise OptionError(f"{encoding!r} is not a text encoding. Try --encoding cp1256.") from None
+
+
 class Source:
     """A text file, plain or gzipped, that can be read any number of times.
 
@@ -87,28 +104,46 @@ class Source:
     def at(self, line: int) -> Place:
         return Place(self.name, line)
 
-    def text(self) -> Iterator[str]:
-        """Yield the lines with their ends as they were typed, so that offsets into them hold."""
-        return (line for _, line in self.lines(newline=""))
+    def not_text(self, line: int, costs: str = "sentence") -> Fault:
+        message = (
+            f"this is not {self.encoding} text.\n"
+            "Name the file's encoding with --encoding, such as cp1256 or utf-16."
+        )
+        return Fault.at(self.at(line), message, costs)
 
-    def lines(self, newline: str | None = None) -> Iterator[tuple[int, str]]:
-        """Yield each line with its number, from 1. Raise a `Fault` if the bytes are not text."""
+    def opening(self) -> str:
+        """Return the first lines, to tell what the file holds. Any fault is left to its reader."""
+        lines, size = [], 0
+        with suppress(Fault):
+            for _, line in islice(self.all_lines(), _OPENING_LINES):
+                lines.append(line)
+                if (size := size + len(line)) > _OPENING_CHARACTERS:
+                    break
+        return "".join(lines)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Like `all_lines`, for a reader that cannot go on after bytes that are not text."""
+        for number, line in self.all_lines():
+            if UNDECODED in line:
+                raise self.not_text(number, "file")
+            yield number, line
+
+    def all_lines(self, as_typed: bool = False) -> Iterator[tuple[int, str]]:
+        """Yield each line with its number, from 1, and with `UNDECODED` for any bad bytes.
+
+        `as_typed` keeps the ends of lines and all but the first BOM, so that offsets hold.
+        """
         with self._stored.open("rb") as raw:
-            opener = gzip.open if raw.read(2) == b"\x1f\x8b" else open
-        number = 0
+            opener = gzip.open if raw.read(len(_GZIP)) == _GZIP else open
+        number, newline = 0, "" if as_typed else None
         try:
-            with opener(self._stored, "rt", encoding=self.encoding, newline=newline) as stream:
+            with opener(
+                self._stored, "rt", encoding=self.encoding, errors="arsrl", newline=newline
+            ) as stream:
                 for number, line in enumerate(stream, 1):
-                    yield number, line if number > 1 and newline == "" else line.lstrip("\ufeff")
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                number += error.object[: error.start].count(b"\n")
-            raise Fault.at(
-                self.at(number + 1),
-                f"this is not {self.encoding} text.\n"
-                "Name the file's encoding with --encoding, such as cp1256 or utf-16.",
-                "file",
-            ) from None
+                    yield number, line if as_typed and number > 1 else line.lstrip("\ufeff")
+        except UnicodeError:  # As for UTF-16 with no BOM.
+            raise self.not_text(number + 1, "file") from None
         except (EOFError, zlib.error, gzip.BadGzipFile):
             message = "the gzip data is cut or damaged.\nCopy or compress the file again."
             raise Fault.at(self.at(number + 1), message, "file") from None

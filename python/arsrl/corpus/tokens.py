@@ -54,7 +54,7 @@ class LanguageGuess:
     def of(self, words: Sequence[str | None], tags: Sequence[str | None]) -> Language:
         self._lead = max(-16, min(16, self._lead + sum(map(_evidence, words, tags))))
         if self._source and abs(self._lead) < 4:  # The first sentence may be a date or a name.
-            opening = "".join(line for _, line in islice(self._source.lines(), 200))
+            opening = "".join(line for _, line in islice(self._source.all_lines(), 200))
             if _ENGLISH.search(opening) and not arabic.has_arabic(opening):
                 self._lead -= 8
         self._source = None

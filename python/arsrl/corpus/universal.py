@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from arsrl import arabic
 from arsrl.corpus.columns import Block, sentences
-from arsrl.corpus.source import Items, Malformed, Source, quoted
+from arsrl.corpus.source import UNDECODED, Items, Malformed, Source, quoted
 from arsrl.corpus.tokens import LanguageGuess
 from arsrl.sentence import Language, Morphology, Sentence, Span, Token
 
@@ -106,7 +106,7 @@ class _Reader:
 
     def blocks(self) -> Iterator[Block]:
         block = Block()
-        for number, line in self.source.lines():
+        for number, line in self.source.all_lines():
             row = line.strip().split("\t")
             if len(row) == 1 and line[:1] != "#":
                 row = line.split()
@@ -115,12 +115,11 @@ class _Reader:
             if starts and block.rows and not block.rows[-1][0].startswith(("1-", "0.")):
                 yield block
                 block, self.text = Block(), None
-            if is_word:
-                block.add(number, row)
-            elif match := _TEXT.match(line):
+            block.add(number, line, row if is_word else [])
+            if match := _TEXT.match(line):
                 self.text = match[1]
             elif match := _DOCUMENT.match(line):
-                self.document = match[1]
+                self.document = match[1].replace(UNDECODED, "\N{REPLACEMENT CHARACTER}")
         if block.rows:
             yield block
 
