@@ -1,4 +1,4 @@
-"""Folders, encodings, limits, bad input, and the `convert` and `check` commands."""
+"""Encodings, limits, bad input, and the `convert` and `check` commands."""
 
 import gzip
 import json
@@ -10,50 +10,9 @@ import pytest
 import arsrl
 from arsrl.errors import ArsrlWarning, InputError, OptionError
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS
-from corpus_samples import EXAMPLES, MORPHOLOGY, example, read_text, saved
+from corpus_samples import EXAMPLES, example, read_text, saved
 
 COLUMNS, TREE = EXAMPLES["conll2012"], EXAMPLES["brackets"]
-
-
-def test_a_folder_gives_each_annotation_once(tmp_path):
-    saved(tmp_path, "a/d.v4_gold_conll", COLUMNS)
-    saved(tmp_path, "a/d.v4_gold_skel", COLUMNS.replace("ARG0", "SKELETON"))
-    saved(tmp_path, "a/d.v4_auto_conll", COLUMNS.replace("ARG0", "AUTO"))
-    saved(tmp_path, "a/d.props", EXAMPLES["props"])
-    saved(tmp_path, "b/أخبار اليوم.PARSE.GZ", gzip.compress(TREE.encode()))
-    saved(tmp_path, "b/أخبار اليوم.prop", EXAMPLES["propbank"])
-    for name in ("README.txt", ".DS_Store", "b/notes.csv"):
-        saved(tmp_path, name, "Nothing to read")
-    with pytest.warns(ArsrlWarning, match=r"left out \S*notes.csv: not"):
-        corpus = arsrl.read(tmp_path)
-    assert [s.propositions[0].arguments[1].role for s in corpus] == ["ARG0", "ARG0"]
-    assert list(corpus) == list(corpus)
-
-
-def test_a_corpus_lists_every_file_that_it_reads(tmp_path):
-    names = ["a.parse", "a.prop", "auto/a.parse", "a.mada"]
-    contents = [TREE, EXAMPLES["propbank"], TREE, MORPHOLOGY["mada"]]
-    paths = [saved(tmp_path, *file) for file in zip(names, contents, strict=True)]
-    saved(tmp_path, "b.parse", TREE)
-    assert arsrl.read(paths[1], trees=tmp_path / "auto", morphology=paths[3]).files == paths
-    skeleton = [saved(tmp_path, "s/d.gold_skel", COLUMNS), saved(tmp_path, "s/d.gold_prop", "")]
-    assert arsrl.read(skeleton[0]).files == skeleton
-
-
-@pytest.mark.parametrize("other", ["dev.jsonl", "dev.predicted.jsonl"])
-def test_two_forms_of_a_corpus_need_a_choice(tmp_path, other):
-    saved(tmp_path, "dev.conll", COLUMNS)
-    saved(tmp_path, other, EXAMPLES["jsonl"])
-    with pytest.raises(InputError, match=r"two forms of one corpus.\n.*--format"):
-        arsrl.read(tmp_path)
-    assert [s.document for s in arsrl.read(tmp_path, format="conll2012")] == ["demo"]
-
-
-def test_copies_in_sibling_folders_are_refused(tmp_path):
-    for folder in ("with-vowel", "without-vowel"):
-        saved(tmp_path, f"{folder}/a.tree", TREE * 5)
-    with pytest.raises(InputError, match="hold the same sentences"):
-        arsrl.read(tmp_path)
 
 
 @pytest.mark.parametrize("encoding", ["cp1256", "utf-16"])

@@ -92,6 +92,7 @@ def test_writing_pointers_never_replaces_a_treebank(tmp_path):
     assert treebank.read_text() == ENGLISH and not (tmp_path / "b.prop").exists()
 
 
+@pytest.mark.filterwarnings("ignore:.*c.mrg")
 def test_one_pointer_file_for_a_treebank(tmp_path):
     line = "wsj/00/{}.mrg 0 7 gold vanish.01 vp--a 7:0-rel 0:2-ARG1\n"
     text = line.format("b") + line.format("a")

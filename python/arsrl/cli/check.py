@@ -1,5 +1,7 @@
 """`arsrl check`."""
 
+import warnings
+
 from arsrl.cli import options
 
 
@@ -10,7 +12,10 @@ def command(reading: options.StrictReading, corpus: options.CorpusPath) -> None:
     from arsrl.printable import printable
 
     counts, problems = Counts(), 0
-    opened = reading.read(corpus, outputs=[None])
+    with warnings.catch_warnings(action="ignore"):  # They would name only the first few files.
+        opened = reading.read(corpus, outputs=[None])
+    for heading, paths in opened.remarks.items():
+        print(printable("\n  ".join([f"{heading}:", *map(str, paths)])), end="\n\n")
     for item in opened.items():
         if isinstance(item, InputError):
             print(printable(str(item)), end="\n\n")

@@ -92,7 +92,7 @@ def command(
 
             runs = label_folder(
                 labeler,
-                given,
+                given.with_repeats(),
                 corpus or Path("-"),
                 output_dir,
                 format=format,

@@ -79,7 +79,7 @@ def detect(source: Source) -> str | None:
         return "jsonl" if opening.lstrip().startswith('{"version":') else named
     if re.match(r"\s*#\s*global\.columns\s*=", opening):
         return "conllu"
-    lines = [line for line in opening.split("\n") if not _ASIDE.match(line)]
+    lines = (line for line in opening.split("\n") if not _ASIDE.match(line))
     votes = Counter(islice(filter(None, map(_line_format, lines)), _VOTERS))
     prose = votes.pop(_PROSE, 0)
     if votes and votes.total() >= prose:

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 from arsrl.corpus import analyses
 from arsrl.corpus.alignment import Aligner, same_word, shown
-from arsrl.corpus.folders import File, listing
+from arsrl.corpus.folders import listing
 from arsrl.corpus.formats import detect
+from arsrl.corpus.parts import File
 from arsrl.corpus.pointer_lines import document_key
 from arsrl.corpus.source import Fault, Items, Source, split_name
 from arsrl.corpus.tokens import make_token
@@ -115,12 +117,19 @@ class Overlay:
                 "docs/formats.md lists the formats that can be read."
             )
 
-    @property
+    @cached_property
     def sources(self) -> list[Source]:
         """The files that a sentence may take its layer from."""
         if self._only:
             return [self._only]
-        return [source for named in self._named.values() for source in named]
+        sources = dict.fromkeys(source for named in self._named.values() for source in named)
+        return [source for source in sources if self._may_open(source)]
+
+    def _may_open(self, source: Source) -> bool:
+        try:
+            return self._opener(source) is not None
+        except Fault:
+            return True
 
     def _sources(self, sentence: Sentence) -> list[Source]:
         if self._only:

@@ -2,15 +2,16 @@
 
 import re
 import warnings
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from arsrl.corpus import folders, overlays, starter
+from arsrl.corpus import folders, overlays, repeats, starter
 from arsrl.corpus.counts import without_node
 from arsrl.corpus.formats import FORMATS, checked
-from arsrl.corpus.source import UNDECODED, Fault, Items, Source, check_encoding
+from arsrl.corpus.source import UNDECODED, Fault, Items, Source, check_encoding, to_the_fault
 from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.files import StrPath
 from arsrl.sentence import Sentence
@@ -22,50 +23,65 @@ _BUILT_IN: dict[str, starter.Part] = {
     "starter-train": "train",
     "starter-test": "test",
 }
+_NAMES_IN_A_WARNING = 10
 
 
-class _Starter(NamedTuple):
-    part: starter.Part
-
-    def items(self) -> Items:
-        yield from starter.sentences(self.part)
+def _warn(message: str) -> None:
+    warnings.warn(message, ArsrlWarning, stacklevel=3)
 
 
+@dataclass(eq=False, repr=False)
 class Corpus:
     """Sentences that are read as they are needed, and again on each iteration."""
 
-    def __init__(
-        self,
-        parts: Sequence[folders.Part | _Starter],
-        trees: overlays.Overlay | None,
-        morphology: overlays.Overlay | None,
-        skip_bad: bool,
-    ) -> None:
-        self._parts = parts
-        self._trees = trees
-        self._morphology = morphology
-        self._skip_bad = skip_bad
-        self._has_reported = False
+    _found: folders.Selection
+    _built_in: starter.Part | None
+    _trees: overlays.Overlay | None
+    _morphology: overlays.Overlay | None
+    _skip_bad: bool
+    _keeps_repeats: bool = False
+    _has_reported: bool = False
+
+    def with_repeats(self) -> "Corpus":
+        """Return the corpus with the files that repeat others, for work that is done by file."""
+        return replace(self, _keeps_repeats=True)
 
     @property
     def files(self) -> list[Path]:
         """Every file that is read, with companions, trees and morphology, but no standard input."""
-        parts = [part for part in self._parts if isinstance(part, folders.Part)]
-        readers = [*parts, self._trees, self._morphology]
+        readers = [*self._found.parts, self._trees, self._morphology]
         paths = (source.path for reader in readers if reader for source in reader.sources)
         return [path for path in dict.fromkeys(paths) if str(path) != "-"]
 
-    def items(self) -> Items:
+    @property
+    def remarks(self) -> dict[str, list[Path]]:
+        """The files that are left out or have no roles, under a heading that says why."""
+        used, remarks = set(self.files), defaultdict(list)
+        for path, reason in self._found.passed_over.items():
+            if path not in used:
+                remarks[f"left out ({reason})"].append(path)
+        for path in self._found.without_roles:
+            if path in used:
+                remarks["trees with no propositions, and so no roles to learn"].append(path)
+        return remarks
+
+    def items(self, report: Callable[[str], None] = _warn) -> Items:
         """Yield the sentences and, in their places, every problem."""
-        items: Items = (item for part in self._parts for item in _to_the_fault(part.items()))
+        items: Items
+        if self._built_in:
+            items = iter(starter.sentences(self._built_in))
+        elif self._keeps_repeats:
+            items = (item for part in self._found.parts for item in part.items())
+        else:
+            items = repeats.once(self._found.parts, report)
         for overlay in (self._trees, self._morphology):
-            items = _to_the_fault(overlay.over(items)) if overlay else items
+            items = to_the_fault(overlay.over(items)) if overlay else items
         return items
 
     def __iter__(self) -> Iterator[Sentence]:
         unmatched = arguments = 0
         reports: list[str] = []
-        for sentence in _without_faults(self.items(), self._skip_bad, reports.append):
+        for sentence in _without_faults(self.items(reports.append), self._skip_bad, reports.append):
             if self._trees:
                 missing, total = without_node(sentence)
                 unmatched, arguments = unmatched + missing, arguments + total
@@ -79,10 +95,6 @@ class Corpus:
             self._has_reported = True
             for report in reports:
                 _warn(report)
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, ArsrlWarning, stacklevel=3)
 
 
 def _without_faults(
@@ -123,14 +135,6 @@ def raw_text(source: Source, skip_bad: bool) -> Iterator[str]:
     return _without_faults(items(), skip_bad, _warn)
 
 
-def _to_the_fault(items: Iterable[Sentence | Fault]) -> Items:
-    """Yield the fault that ends a file like any other."""
-    try:
-        yield from items
-    except Fault as fault:
-        yield fault
-
-
 def read(
     path: StrPath,
     *,
@@ -154,14 +158,18 @@ def read(
         raise OptionError("Only one of the corpus, --morphology and --trees can be standard input.")
     treebank = None if trees is None else Path(trees)
     format = format and checked(format, FORMATS)
-    parts: Sequence[folders.Part | _Starter]
-    if str(path) in _BUILT_IN and not Path(path).exists():
-        parts, has_used_trees = [_Starter(_BUILT_IN[str(path)])], False
-    else:
-        parts, has_used_trees = folders.find(Path(path), format, encoding, treebank)
+    built_in = None if Path(path).exists() else _BUILT_IN.get(str(path))
+    found = (
+        folders.Selection() if built_in else folders.find(Path(path), format, encoding, treebank)
+    )
     parses = analyses = None
-    if treebank is not None and not has_used_trees:
+    if treebank is not None and not found.has_used_trees:
         parses = overlays.Overlay(treebank, encoding, "trees", overlays.parses)
     if morphology is not None:
         analyses = overlays.Overlay(Path(morphology), encoding, "morphology", overlays.morphology)
-    return Corpus(parts, parses, analyses, skip_bad)
+    corpus = Corpus(found, built_in, parses, analyses, skip_bad)
+    for heading, paths in corpus.remarks.items():
+        names, rest = ", ".join(map(str, paths[:_NAMES_IN_A_WARNING])), paths[_NAMES_IN_A_WARNING:]
+        more = f" and {len(rest):,} more, which `arsrl check` lists" if rest else ""
+        _warn(f"{heading}: {names}{more}")
+    return corpus

@@ -51,6 +51,15 @@ class Malformed(Exception):
 
 Items = Iterator[Sentence | Fault]
 
+
+def to_the_fault(items: Items) -> Items:
+    """Yield the fault that ends a file like any other."""
+    try:
+        yield from items
+    except Fault as fault:
+        yield fault
+
+
 TOO_LONG = (
     f"this sentence has more than {MAX_TOKENS:,} tokens, which is the limit.\n"
     "Split it, or check that the ends of sentences are marked."
