@@ -14,12 +14,17 @@ from arsrl.arabic.tags import PROCLITIC_TAGS, family, reduced_tag
 from arsrl.arabic.tokens import arabic_words, bare_spelling, bare_word, unescaped
 from arsrl.sentence import Token
 
-PROCLITICS = ("و", "ف", "ب", "ل", "ك", "س")
+PROCLITICS = {"و": "CC", "ف": "CC", "ب": "IN", "ل": "IN", "ك": "IN", "س": "RP"}
+"""Each with its usual reduced tag."""
+
 ENCLITICS = {
     **{"ه": "3MS", "ها": "3FS", "هما": "3D", "هم": "3MP", "هن": "3FP"},
     **{"ك": "2MS", "كما": "2D", "كم": "2MP", "كن": "2FP", "ي": "1S", "ني": "1S", "نا": "1P"},
 }
 """The attached pronouns, each with its person, gender and number."""
+
+MOST_PIECES = 5
+"""The tokens of one written word, with room for a mark that touches it."""
 
 _ALSO_FREE = ("هما", "هم", "هن")
 _USUALLY_NOT_PRONOUNS = ("ك", "كما", "كن")
@@ -29,6 +34,7 @@ _OPENINGS = [(), ("و",), ("ف",)]
 _OPENINGS += [(*first, second) for first in _OPENINGS for second in "بلكس"]
 _FUSED = {("من", "ما"): "م", ("من", "من"): "م", ("عن", "ما"): "ع", ("أن", "لا"): "أ"}
 _UNFUSED = {(fold(short), second): first for (first, second), short in _FUSED.items()}
+FUSED_ENCLITICS = tuple(dict.fromkeys(second for _, second in _FUSED))
 _BEFORE_PRONOUN = {"ت": "ة", "ي": "ى", "ا": "ى", "ؤ": "ء", "ئ": "ء", "و": "وا"}
 _HAMZA_SEATS = {"NOM": "ؤ", "GEN": "ئ"}
 _LOOSE = str.maketrans("p", "t", "A><|&}'-\u0640")
@@ -149,7 +155,7 @@ def _may_have_article(token: Token) -> bool:
 
 def _is_attached(form: str, token: Token, stem: str, host: Token) -> bool:
     """Tell whether a token that is spelled like an attached pronoun is one."""
-    if stem in ("و", "ف"):
+    if PROCLITICS.get(stem) == "CC":
         return False
     if (token.word or "").startswith(_SEAMS):
         return True

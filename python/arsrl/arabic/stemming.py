@@ -42,4 +42,5 @@ def possible_stems(form: str) -> Iterator[tuple[str, str]]:
             defective = [(base[:-1] if base[-1] in "ويى" else base) + weak for weak in "ىا"]
             for stem in (base, hollow, *defective):
                 how = "imperfect" if stem is base else "imperfect-weak-perfect"
-                yield from ((how, first + stem) for first in ("", "ا", "و")[: 2 + (len(stem) < 3)])
+                firsts = ("", "ا", "و") if len(stem) < 3 else ("", "ا")
+                yield from ((how, first + stem) for first in firsts)

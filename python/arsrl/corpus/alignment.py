@@ -16,6 +16,8 @@ from arsrl.sentence import Language, Morphology, Sentence, Token
 
 _MOST_TOKENS_IN_A_WORD = 6
 _SEARCH_WORDS = 1000
+_TAG_WEIGHT = len(Morphology._fields)
+"""The part of speech counts for as much as all the features together."""
 
 
 def same_word(one: Sequence[str], other: Sequence[str], language: Language) -> bool:
@@ -72,7 +74,8 @@ def _agreement(tokens: Sequence[Token], segments: Sequence[Segment | None]) -> i
         if segment:
             tags = {arabic.reduced_tag(tag or "") for tag in (token.tag, segment.tag)}
             pairs = zip(token.morphology, segment.features, strict=True)
-            score += 10 * (len(tags) == 1) + sum(a is not None and a == b for a, b in pairs)
+            score += sum(a is not None and a == b for a, b in pairs)
+            score += _TAG_WEIGHT if len(tags) == 1 else 0
     return score
 
 
@@ -165,7 +168,7 @@ class Aligner:
         self._is_lost = True
 
     def apply(self, sentence: Sentence) -> Sentence | Fault:
-        furthest = (-1, 0)
+        matched, at_word = -1, 0  # How far the best attempt got.
         for start in range(_SEARCH_WORDS if self._is_lost else 1):
             tokens, index = self._align(sentence, start)
             if len(tokens) == len(sentence.tokens):
@@ -173,11 +176,12 @@ class Aligner:
                     self._ahead.popleft()
                 self._is_lost = False
                 return replace(sentence, tokens=tuple(tokens))
-            furthest = max(furthest, (len(tokens), -index))
+            if len(tokens) > matched:
+                matched, at_word = len(tokens), index
             if self._word(start) is None:
                 break
         self._is_lost = True
-        return self._misaligned(sentence, furthest[0], -furthest[1])
+        return self._misaligned(sentence, matched, at_word)
 
     def _misaligned(self, sentence: Sentence, token: int, index: int) -> Fault:
         words = [word for ahead in range(index, index + 5) if (word := self._word(ahead))]

@@ -18,6 +18,10 @@ _ENGLISH = re.compile(r"\b([Tt]he|VBZ)\b")
 # Buckwalter has no c or e. It has the article, symbols for letters, and capitals inside words.
 _BUCKWALTER = re.compile(r"(?!.*[ce])(?:Al[^aiou]|.*(?:[a-z][A-Z<>|&}~]|[<>|{*$][a-z]))")
 
+# In the units of `_evidence`. The lead is bounded so that a file can change its language.
+_CERTAIN, _LONGEST_LEAD = 4, 16
+_OPENING_LINES = 200
+
 
 @lru_cache(maxsize=1 << 16)
 def make_token(word: str | None, tag: str | None, language: Language) -> Token:
@@ -33,7 +37,7 @@ def make_token(word: str | None, tag: str | None, language: Language) -> Token:
 def _evidence(word: str | None, tag: str | None) -> int:
     """Weigh a token for Arabic (above zero) or against it."""
     if (word and arabic.has_arabic(word)) or (tag and arabic.is_treebank_tag(tag)):
-        return 4
+        return _CERTAIN
     weight = -(tag in _ENGLISH_TAGS)
     if word is None or word == MASKED_WORD or not any(map(str.isalpha, word)):
         return weight
@@ -52,10 +56,13 @@ class LanguageGuess:
         self._lead = 0
 
     def of(self, words: Sequence[str | None], tags: Sequence[str | None]) -> Language:
-        self._lead = max(-16, min(16, self._lead + sum(map(_evidence, words, tags))))
-        if self._source and abs(self._lead) < 4:  # The first sentence may be a date or a name.
-            opening = "".join(line for _, line in islice(self._source.all_lines(), 200))
+        lead = self._lead + sum(map(_evidence, words, tags))
+        self._lead = max(-_LONGEST_LEAD, min(lead, _LONGEST_LEAD))
+        if (
+            self._source and abs(self._lead) < _CERTAIN
+        ):  # The first sentence may be a date or a name.
+            opening = "".join(line for _, line in islice(self._source.all_lines(), _OPENING_LINES))
             if _ENGLISH.search(opening) and not arabic.has_arabic(opening):
-                self._lead -= 8
+                self._lead -= 2 * _CERTAIN
         self._source = None
         return "ar" if self._lead >= 0 else "en"

@@ -1,6 +1,7 @@
 """Templates beyond the papers that describe a candidate."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from functools import lru_cache
 
 from arsrl.features.frame import Frame
@@ -9,6 +10,9 @@ from arsrl.sentence import Morphology
 
 _SIZES = (2, 3, 4, 6, 10, 20)
 _BINS = ("1", "2", "3", "4-5", "6-9", "10-19", "20+")
+_MOST_RIVALS = 3
+_RANK_WINDOW = 8
+"""The siblings counted on each side, so that a very flat phrase does not take quadratic time."""
 
 
 def _binned(count: int) -> str:
@@ -46,7 +50,7 @@ def content_definiteness(frame: Frame) -> Values:
 @lru_cache(maxsize=1 << 12)
 def _agreement(noun: tuple[str | None, ...], verb: tuple[str | None, ...]) -> str:
     return "".join(
-        "?" if None in pair else "=≠"[pair[0] != pair[1]] for pair in zip(noun, verb, strict=True)
+        "?" if None in (a, b) else "=" if a == b else "≠" for a, b in zip(noun, verb, strict=True)
     )
 
 
@@ -100,8 +104,7 @@ def content_full_tag(frame: Frame) -> Values:
 
 
 def _inside(frame: Frame, values: Values, offset: int) -> Values:
-    spans = map(frame.parse.spans.__getitem__, frame.candidates)
-    return [values[start + offset] if start + offset < end else "-" for start, end in spans]
+    return [values[start + offset] if start + offset < end else "-" for start, end in frame.spans]
 
 
 @template
@@ -125,15 +128,15 @@ def third_full_tag(frame: Frame) -> Values:
 @template
 def opening_tags(frame: Frame) -> Values:
     """The reduced tags of the candidate's first three words."""
-    tags, spans = frame.parse.tags, map(frame.parse.spans.__getitem__, frame.candidates)
-    return [",".join(tags[start : min(end, start + 3)]) for start, end in spans]
+    tags = frame.parse.tags
+    return [",".join(tags[start : min(end, start + 3)]) for start, end in frame.spans]
 
 
 @template
 def tag_before(frame: Frame) -> Values:
     """The full tag of the word before the candidate."""
-    tags, spans = frame.parse.full_tags, map(frame.parse.spans.__getitem__, frame.candidates)
-    return [tags[start - 1] if start else "-" for start, _ in spans]
+    tags = frame.parse.full_tags
+    return [tags[start - 1] if start else "-" for start, _ in frame.spans]
 
 
 @template
@@ -162,8 +165,8 @@ def parent_head(frame: Frame) -> Values:
     ]
 
 
-def _siblings(frame: Frame, side: int) -> Values:
-    kinds, siblings = frame.parse.kinds, frame.parse.neighbours[side]
+def _siblings(frame: Frame, siblings: Sequence[int | None]) -> Values:
+    kinds = frame.parse.kinds
     nodes = map(siblings.__getitem__, frame.candidates)
     return [
         "-" if node is None else "V" if node in frame.descents else kinds[node] for node in nodes
@@ -173,27 +176,26 @@ def _siblings(frame: Frame, side: int) -> Values:
 @template
 def left_sibling(frame: Frame) -> Values:
     """The `kind` of the sibling on the left, or `V` if that covers the predicate."""
-    return _siblings(frame, 0)
+    return _siblings(frame, frame.parse.siblings.left)
 
 
 @template
 def right_sibling(frame: Frame) -> Values:
     """The `kind` of the sibling on the right, or `V` if that covers the predicate."""
-    return _siblings(frame, 1)
+    return _siblings(frame, frame.parse.siblings.right)
 
 
 @template
 def length(frame: Frame) -> Values:
     """The candidate's length in tokens, binned."""
-    spans = map(frame.parse.spans.__getitem__, frame.candidates)
-    return [_binned(end - start) for start, end in spans]
+    return [_binned(end - start) for start, end in frame.spans]
 
 
 @template
 def distance(frame: Frame) -> Values:
     """The number of tokens from the predicate, binned."""
-    at, spans = frame.predicate, map(frame.parse.spans.__getitem__, frame.candidates)
-    return [_binned(start - at if start > at else at - end + 1) for start, end in spans]
+    at = frame.predicate
+    return [_binned(start - at if start > at else at - end + 1) for start, end in frame.spans]
 
 
 @template
@@ -215,7 +217,7 @@ def rivals(frame: Frame) -> Values:
         for child in parse.children[ancestor]:
             if child not in frame.descents and parse.labels[child] in ("NP", "WHNP"):
                 passed += child < frame.node or parse.kinds[child] == "NP:NOM"
-    return [str(min(nearer.get(top, 0), 3)) for _, top in frame.ascents]
+    return [str(min(nearer.get(top, 0), _MOST_RIVALS)) for _, top in frame.ascents]
 
 
 @template
@@ -225,23 +227,23 @@ def rank(frame: Frame) -> Values:
     for node in frame.candidates:
         parent, label = parse.parents[node], parse.labels[node]
         siblings, at = parse.child_labels[parent], bisect(parse.children[parent], node)
-        near = siblings[max(0, at - 8) : at].count(label)
-        values.append(f"{near}/{near + siblings[at : at + 8].count(label)}")
+        near = siblings[max(0, at - _RANK_WINDOW) : at].count(label)
+        values.append(f"{near}/{near + siblings[at : at + _RANK_WINDOW].count(label)}")
     return values
 
 
 @template
 def word_before(frame: Frame) -> Values:
     """The word before the candidate."""
-    words, spans = frame.parse.words, map(frame.parse.spans.__getitem__, frame.candidates)
-    return [words[start - 1] if start else "-" for start, _ in spans]
+    words = frame.parse.words
+    return [words[start - 1] if start else "-" for start, _ in frame.spans]
 
 
 @template
 def tag_after(frame: Frame) -> Values:
     """The reduced tag of the word after the candidate."""
-    tags, spans = frame.parse.tags, map(frame.parse.spans.__getitem__, frame.candidates)
-    return [tags[end] if end < len(tags) else "-" for _, end in spans]
+    tags = frame.parse.tags
+    return [tags[end] if end < len(tags) else "-" for _, end in frame.spans]
 
 
 @template

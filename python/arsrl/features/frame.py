@@ -5,6 +5,7 @@ from functools import cached_property
 
 from arsrl.features.heads import VERBS
 from arsrl.features.parse import ROOT, Parse
+from arsrl.sentence import Span
 
 _BE = ("be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "’s")
 _BE_AND_GET = frozenset([*_BE, "get", "gets", "got", "gotten", "getting"])
@@ -75,6 +76,11 @@ class Frame:
     def paths(self) -> list[str]:
         descents = self.descents
         return [ascent + descents[top] for ascent, top in self.ascents]
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        spans = self.parse.spans
+        return [spans[node] for node in self.candidates]
 
     @cached_property
     def heads(self) -> list[int]:

@@ -1,6 +1,7 @@
 """A sentence's tree as flat lists, which is how feature templates read it."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from arsrl.arabic import citation_form, reduced_tag
 from arsrl.arabic.known_lemmas import NO_LEMMAS, KnownLemmas
@@ -10,6 +11,13 @@ from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Sentence, Span
 
 ROOT = 0
 _OPENERS = ("PP", "SBAR", "WHPP")
+
+
+class Siblings(NamedTuple):
+    """The node on each side of each node."""
+
+    left: list[int | None]
+    right: list[int | None]
 
 
 class Parse:
@@ -142,15 +150,14 @@ class Parse:
         return self._heads[1]
 
     @cached_property
-    def neighbours(self) -> tuple[list[int | None], list[int | None]]:
-        """Each node's left sibling, and its right one."""
+    def siblings(self) -> Siblings:
         left: list[int | None] = [None] * len(self.labels)
         right = left.copy()
         for children in self.children:
             for index in range(1, len(children)):
                 left[children[index]] = children[index - 1]
                 right[children[index - 1]] = children[index]
-        return left, right
+        return Siblings(left, right)
 
     @cached_property
     def kinds(self) -> list[str]:

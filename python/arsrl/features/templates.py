@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, wraps
 
 from arsrl.features.frame import CLAUSES, Frame
+from arsrl.features.parse import ROOT
 
 Values = Sequence[str | None]
 Template = Callable[[Frame], Values]
@@ -92,33 +93,32 @@ def syntactic_frame(frame: Frame) -> Values:
     return values
 
 
-def _at_edge(frame: Frame, values: Values, edge: int) -> Values:
-    spans = frame.parse.spans
-    return [values[spans[node][edge] - edge] for node in frame.candidates]
-
-
 @template
 def first_word(frame: Frame) -> Values:
     """The candidate's first word."""
-    return _at_edge(frame, frame.parse.words, 0)
+    words = frame.parse.words
+    return [words[start] for start, _ in frame.spans]
 
 
 @template
 def first_tag(frame: Frame) -> Values:
     """The reduced tag of the candidate's first word."""
-    return _at_edge(frame, frame.parse.tags, 0)
+    tags = frame.parse.tags
+    return [tags[start] for start, _ in frame.spans]
 
 
 @template
 def last_word(frame: Frame) -> Values:
     """The candidate's last word."""
-    return _at_edge(frame, frame.parse.words, 1)
+    words = frame.parse.words
+    return [words[end - 1] for _, end in frame.spans]
 
 
 @template
 def last_tag(frame: Frame) -> Values:
     """The reduced tag of the candidate's last word."""
-    return _at_edge(frame, frame.parse.tags, 1)
+    tags = frame.parse.tags
+    return [tags[end - 1] for _, end in frame.spans]
 
 
 # What Moschitti, Giuglea, Coppola and Basili (2005), section 2, adds.
@@ -150,7 +150,7 @@ def governing_category(frame: Frame) -> Values:
     labels, parents = frame.parse.labels, frame.parse.parents
 
     def governor(node: int) -> str:
-        while node and labels[node] != "VP" and labels[node] not in CLAUSES:
+        while node != ROOT and labels[node] != "VP" and labels[node] not in CLAUSES:
             node = parents[node]
         return labels[node]
 

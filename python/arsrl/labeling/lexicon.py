@@ -13,6 +13,8 @@ from arsrl.labeling.roles import group_of
 _Key = TypeVar("_Key", bound=Hashable)
 _USUAL = 0.2
 """The share of a verb's uses that must fill a role for it to be that verb's subject."""
+_FEWEST_USES = 5
+"""A rarer verb takes the subject that most verbs have."""
 ANY = ""
 """Stands for every lemma."""
 
@@ -65,7 +67,7 @@ class PredicateLexicon:
         usual = {
             key: [role for role, count in roles.items() if count >= _USUAL * uses[key]]
             for key, roles in filled.items()
-            if uses[key] >= 5
+            if uses[key] >= _FEWEST_USES
         }
         return cls(
             _ranked(senses),

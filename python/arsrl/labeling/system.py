@@ -24,6 +24,8 @@ from arsrl.labeling.roles import Roles, group_of
 from arsrl.sentence import Argument, Proposition, Sentence
 
 _BATCH_TOKENS = 8_000
+_LONG_SENTENCE = 200
+"""Tokens. A longer one has both more predicates and more candidates for each, so it weighs more."""
 
 
 class Piece(NamedTuple):
@@ -180,8 +182,7 @@ def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     batch, size = [], 0
     for sentence in sentences:
         batch.append(sentence)
-        # A very long sentence has both more predicates and more candidates for each.
-        size += 1 + len(sentence.tokens) * (1 + len(sentence.tokens) // 200)
+        size += 1 + len(sentence.tokens) * (1 + len(sentence.tokens) // _LONG_SENTENCE)
         if size >= _BATCH_TOKENS:
             yield batch
             batch, size = [], 0

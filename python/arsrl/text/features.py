@@ -17,6 +17,7 @@ from arsrl.text.lexicon import TaggerLexicon
 _ENDING = re.compile("(?<=..)(?:ية|ة|ات|ون|ين|ان|وا|اء|[اتيى])$")
 _CONSONANT = re.compile("[^اويىة]")
 _PLAIN_ENCLITICS = ("ها", "هم", "هما", "هن", "كم")
+_EVIDENCE = {"seen": 3, "listed": 3, "related": 2, "new": 0}
 _LONGEST = 12
 _CACHED = 1 << 13
 
@@ -172,6 +173,11 @@ class Describer:
             ),
             *(f"r={how} rs={how},{bool(seen):d}" for how in related),
         ]
-        evidence: float = {"seen": 3, "listed": 3, "related": 2, "new": article}[status]
-        evidence -= len(split.pieces) / 4 + (len(bare) < 3 and status == "related") * 2
+        evidence = _EVIDENCE[status] - len(split.pieces) / 4
+        if status == "new" and article:
+            evidence += 1
+        elif (
+            status == "related" and len(bare) < 3
+        ):  # Two letters are related to something by chance.
+            evidence -= 2
         return Stem(shape, guess, pattern, " ".join(features), evidence)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from arsrl.arabic import to_buckwalter, unvocalized
+from arsrl.arabic.clitics import MOST_PIECES
 from arsrl.errors import ArsrlWarning
 from arsrl.sentence import Proposition, Sentence
 
@@ -18,7 +19,7 @@ def _written_words(sentence: Sentence) -> Iterator[tuple[str, int]]:
     tokens = sentence.tokens
     for first in range(len(tokens)):
         word, stem = "", first
-        for at in range(first, min(first + 5, len(tokens))):
+        for at in range(first, min(first + MOST_PIECES, len(tokens))):
             here, before = tokens[at].offsets, tokens[at - 1].offsets
             if at > first and not (here and before and before[1] == here[0]):
                 break

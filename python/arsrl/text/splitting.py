@@ -63,10 +63,11 @@ def split(text: str | Iterable[str], *, one_per_line: bool = False) -> Iterator[
     """
     words: list[_Word] = []
     stopped = warned = False
+    breaks_that_end = 1 if one_per_line else 2
     for word in _words(_items(text)):
         breaks = len(_LINE_BREAK.findall(word.gap)) if word.gap != " " else 0
         closes = word.text[0] in _CLOSERS and (not word.gap or word.text[0] in _STOPS)
-        apart = breaks > (not one_per_line) or len(word.gap) >= MAX_CHARACTERS
+        apart = breaks >= breaks_that_end or len(word.gap) >= MAX_CHARACTERS
         if words and (apart or (stopped and not closes and word.text not in _PAUSES)):
             yield _passage(words)
             words = []

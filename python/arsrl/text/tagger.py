@@ -8,7 +8,7 @@ from typing import Any
 
 from arsrl import _core
 from arsrl.arabic import analyze, reduced_tag
-from arsrl.arabic.clitics import ENCLITICS, PROCLITICS, Split, written_words
+from arsrl.arabic.clitics import ENCLITICS, FUSED_ENCLITICS, PROCLITICS, Split, written_words
 from arsrl.arabic.closed_classes import FUNCTION_WORDS
 from arsrl.arabic.tags import family, inflection, part_of_speech, with_agreement
 from arsrl.arabic.tokens import arabic_words, bare_word
@@ -28,16 +28,14 @@ _FOLDS = 10
 Label = tuple[str, Inflection]
 """Not every tag set shows the inflection in the tag."""
 
-_ENCLITIC_PLACES = [f"+{clitic}" for clitic in (*ENCLITICS, "ما", "من", "لا")]
-_PLACES = [
-    "arabic",
-    "number",
-    "foreign",
-    "symbol",
-    *(f"{c}+" for c in PROCLITICS),
-    *_ENCLITIC_PLACES,
-    *sorted(FUNCTION_WORDS),
-]
+_LIKELY_TAGS = {
+    **{"arabic": "NN", "number": "CD", "foreign": "NNP", "symbol": "PUNC"},
+    **{f"{clitic}+": tag for clitic, tag in PROCLITICS.items()},
+    **{f"+{clitic}": "PRP" for clitic in ENCLITICS},
+    **{f"+{clitic}": "IN" for clitic in FUSED_ENCLITICS},
+}
+_PLACES = [*_LIKELY_TAGS, *sorted(FUNCTION_WORDS)]
+"""The kinds of piece that each have their own choice of tags."""
 _CHOICES = {place: number for number, place in enumerate(_PLACES)}
 
 
@@ -214,22 +212,15 @@ def _choices(
         )
         for place, number in zip(places, numbers, strict=True):
             seen[place].add(number)
-    likely = {
-        "number": "CD",
-        "foreign": "NNP",
-        "symbol": "PUNC",
-        "و+": "CC",
-        "ف+": "CC",
-        "س+": "RP",
-    }
-    likely |= dict.fromkeys(("ب+", "ل+", "ك+", "+ما", "+من", "+لا"), "IN")
     choices = {}
     for place in _PLACES:
-        wanted = likely.get(place, "PRP")
-        alike = [n for n, (tag, _) in enumerate(labels) if reduced_tag(tag).startswith(wanted)]
         if listed := FUNCTION_WORDS.get(place):
-            tags_allowed = {*listed, *map(reduced_tag, listed)}
-            alike = [n for n, (tag, _) in enumerate(labels) if tag in tags_allowed]
-            seen[place] = {*alike, *seen[place]} or seen["arabic"]
-        choices[place] = sorted(seen[place] or alike or range(len(labels)))
+            allowed = {*listed, *map(reduced_tag, listed)}
+            alike = {n for n, (tag, _) in enumerate(labels) if tag in allowed}
+            found = alike | seen[place] or seen["arabic"]
+        else:
+            likely = _LIKELY_TAGS[place]
+            alike = {n for n, (tag, _) in enumerate(labels) if reduced_tag(tag).startswith(likely)}
+            found = seen[place] or alike
+        choices[place] = sorted(found or range(len(labels)))
     return choices

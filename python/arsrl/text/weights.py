@@ -12,6 +12,7 @@ from arsrl.errors import ModelError
 Table = NDArray[np.int16]
 
 _FEWEST, _MOST = 1 << 16, 1 << 23
+_LARGE_CORPUS = 50_000
 
 
 def empty_table(wanted: int) -> Table:
@@ -21,7 +22,8 @@ def empty_table(wanted: int) -> Table:
 
 def epochs(tokens: int, *, quick: bool) -> int:
     """Choose how often to go through a corpus. A large one gains little after a few times."""
-    return (16 if tokens < 50_000 else 8) // (2 if quick else 1)
+    full = 16 if tokens < _LARGE_CORPUS else 8
+    return full // 2 if quick else full
 
 
 def pack(name: str, table: Table) -> Arrays:
