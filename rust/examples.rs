@@ -1,6 +1,7 @@
 //! Examples as columns: each example has one tree or vector, or none, in each column.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -8,6 +9,23 @@ use crate::forest::{Forest, NodeId};
 use crate::progress::Monitor;
 use crate::table::{Lists, Table};
 use crate::{Error, Result, ensure};
+
+/// A type of column.
+pub trait Column: Sized {
+    fn all(examples: &Examples) -> &[Self];
+}
+
+impl Column for Trees {
+    fn all(examples: &Examples) -> &[Self] {
+        &examples.trees
+    }
+}
+
+impl Column for Vectors {
+    fn all(examples: &Examples) -> &[Self] {
+        &examples.vectors
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Trees {
@@ -22,31 +40,37 @@ pub struct Vectors {
     pub(crate) rows: Lists<(u32, f32)>,
     /// An absent vector gives a kernel value of 0, which an empty one does not.
     pub(crate) present: Vec<bool>,
+    most_ones: OnceLock<Option<usize>>,
+}
+
+/// A feature that joins the values of some columns. It is absent where one of them has none.
+#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
+pub struct Conjunction {
+    pub name: String,
+    pub columns: Vec<usize>,
 }
 
 impl Vectors {
-    /// Binary vectors from columns of values, named `template=value`.
-    ///
-    /// A template is a name and the columns that it joins. It gives no feature in a row where one
-    /// of them has no value.
+    /// Binary vectors from columns of values, whose features are named `conjunction=values`.
     pub fn templated<S: AsRef<str>>(
-        templates: &[(String, Vec<usize>)],
+        conjunctions: &[Conjunction],
         columns: &[Vec<Option<S>>],
         monitor: &Monitor,
     ) -> Result<Self> {
         let len = columns.first().map_or(0, Vec::len);
-        let known = templates.iter().flat_map(|t| &t.1).all(|&column| column < columns.len());
+        let known =
+            conjunctions.iter().flat_map(|c| &c.columns).all(|&column| column < columns.len());
         let even = columns.iter().all(|column| column.len() == len);
         ensure!(known && even, Input, "templates must join columns of one length");
         let (mut vectors, mut name) = (Self::default(), Vec::new());
         #[expect(clippy::needless_range_loop, reason = "`row` indexes inside the columns")]
         for row in 0..len {
             monitor.check()?;
-            'templates: for (template, joined) in templates {
+            'features: for conjunction in conjunctions {
                 name.clear();
-                name.extend_from_slice(template.as_bytes());
-                for (index, &column) in joined.iter().enumerate() {
-                    let Some(value) = &columns[column][row] else { continue 'templates };
+                name.extend_from_slice(conjunction.name.as_bytes());
+                for (index, &column) in conjunction.columns.iter().enumerate() {
+                    let Some(value) = &columns[column][row] else { continue 'features };
                     name.push(if index == 0 { b'=' } else { b' ' });
                     name.extend_from_slice(value.as_ref().as_bytes());
                 }
@@ -112,6 +136,14 @@ impl Vectors {
         self.rows.bounds.resize(len + 1, self.rows.items.len() as u32);
     }
 
+    /// The most features of any vector, if every value is 1. Ask only once the column is complete.
+    pub fn most_ones(&self) -> Option<usize> {
+        *self.most_ones.get_or_init(|| {
+            let is_binary = self.rows.items.iter().all(|&(_, value)| value == 1.0);
+            is_binary.then(|| self.rows.iter().map(<[_]>::len).max().unwrap_or(0))
+        })
+    }
+
     /// The names and values of one vector.
     pub fn features(&self, row: usize) -> impl Iterator<Item = (&[u8], f32)> {
         self.rows.get(row).iter().map(|&(feature, value)| (self.names.get(feature), value))
@@ -144,6 +176,15 @@ pub struct Saved {
 }
 
 impl Examples {
+    /// One column of each type, with nothing in it.
+    pub fn blank(len: usize) -> Self {
+        let mut blank = Self::default();
+        blank.trees.push(Trees::default());
+        blank.vectors.push(Vectors::default());
+        blank.pad(len);
+        blank
+    }
+
     /// Makes every column `len` long, with absent trees and vectors.
     pub fn pad(&mut self, len: usize) {
         self.len = len;
@@ -212,7 +253,7 @@ impl Examples {
             numbers.insert(name("node_bounds"), nodes.bounds);
             numbers.insert(name("roots"), roots.iter().map(|r| r.map_or(0, |r| r.0 + 1)).collect());
         }
-        for (index, Vectors { names, rows, present }) in self.vectors.iter().enumerate() {
+        for (index, Vectors { names, rows, present, .. }) in self.vectors.iter().enumerate() {
             let name = |array| format!("vectors.{index}.{array}");
             bytes.insert(name("names"), names.lists.items.clone());
             numbers.insert(name("name_bounds"), names.lists.bounds.clone());
@@ -265,7 +306,8 @@ impl Examples {
             let whole = rows.len() == examples.len && present.len() == examples.len;
             ensure!(valid && whole, Model, "a vector has an unknown feature or a bad value");
             let present = present.iter().map(|&flag| flag != 0).collect();
-            examples.vectors.push(Vectors { names: Table::from_saved(&names)?, rows, present });
+            let names = Table::from_saved(&names)?;
+            examples.vectors.push(Vectors { names, rows, present, ..Vectors::default() });
         }
         Ok(examples)
     }

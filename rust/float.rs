@@ -7,6 +7,9 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Sub, SubAssign};
 
 /// The largest term of a decision value that `f32` is trusted with.
 pub const LARGEST_SINGLE_TERM: f64 = 32.0;
+/// The largest kernel values that each type is given, which leave room for long weighted sums.
+pub const LARGEST_SINGLE: f64 = 1e30;
+pub const LARGEST_DOUBLE: f64 = 1e280;
 
 pub trait Float:
     Copy

@@ -8,7 +8,7 @@
 //! | `float`, `simd` | precision, vector instructions |
 //! | `forest`, `examples` | shared subtrees; columns of trees and vectors |
 //! | `brackets`, `shapes`, `svmlight` | examples from text or from a sentence's parse |
-//! | `kernel` | tree and polynomial kernels over whole sets of examples |
+//! | `kernel` | the kernels' one interface, their table, and their sums |
 //! | `solver` | SMO, its cache and its shrinking |
 //! | `machine` | trained one-vs-all machines |
 //! | `linear` | the tagger and the parser for raw text |

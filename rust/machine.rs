@@ -44,7 +44,7 @@ impl Machine {
     /// Decision values, as `[example][output]`.
     pub fn decide(&self, examples: &Examples, monitor: &Monitor) -> Result<Vec<f64>> {
         let space = Space::new(examples, &self.support.parts, monitor)?;
-        let translation = space.translation(&self.support);
+        let translation = space.translation(&self.support)?;
         let rows: Vec<usize> = space.rows().collect();
         let decide = |rows: &[usize]| {
             let sums = self.queries.sums(&space.tile(rows, Some(&translation)), monitor)?;

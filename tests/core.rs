@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 const KERNEL: [Part; 1] = [Part {
-    kind: Kind::Tree(TreeKernel { decay: 0.4, subsets: true }),
+    kind: Kind::TreeKernel(TreeKernel { decay: 0.4, subsets: true }),
     column: 0,
     weight: 1.0,
     normalize: false,
@@ -29,7 +29,7 @@ fn trees() -> impl Strategy<Value = Vec<String>> {
 
 fn examples(texts: &[String]) -> Examples {
     let trees = brackets::read(texts, &Monitor::default()).unwrap();
-    Examples { len: texts.len(), trees: vec![trees], vectors: Vec::new() }
+    Examples { len: texts.len(), trees: vec![trees], ..Examples::default() }
 }
 
 fn inner_nodes(forest: &Forest, node: NodeId) -> Vec<NodeId> {

@@ -11,6 +11,7 @@ import slow_kernels as slow
 from arsrl import starter
 from arsrl._core import Examples
 from arsrl.errors import ArsrlWarning, OptionError
+from arsrl.features.feature_set import Conjunction
 from arsrl.svm.attribution import contributions, feature_shares, fragment_shares
 from arsrl.svm.kernels import Polynomial, TreeKernel
 from arsrl.svm.machine import Machine
@@ -61,7 +62,8 @@ def test_a_fragments_share_is_its_weight_in_the_explicit_feature_space():
 
 
 def test_feature_shares_are_shapley_values():
-    templates, part = [("a", [0]), ("b", [1])], Polynomial(0, degree=2, normalize=False)
+    templates = [Conjunction("a", [0]), Conjunction("b", [1])]
+    part = Polynomial(0, degree=2, normalize=False)
     support = Examples.from_templates(templates, [["x", "x", "z"], ["y", "z", "z"]])
     machine = Machine([part], support, np.array([[1.0], [-2.0], [5.0]]), np.zeros(1))
     query = Examples.from_templates(templates, [["x"], ["y"]])

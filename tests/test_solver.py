@@ -76,7 +76,8 @@ from arsrl import _core
 from arsrl.svm.samples import kernel_parts, to_examples
 from arsrl.svm.solving import solve
 samples, labels = random_problem(random.Random(0), 5000)
-examples, parts = to_examples(samples), kernel_parts((1, 1))
+examples = to_examples(samples)
+parts = kernel_parts(examples.columns)
 """
 
 
@@ -112,7 +113,7 @@ except KeyboardInterrupt:
 
 def test_other_threads_run_and_progress_rises(large):
     examples, reports, ticks = to_examples(large[0]), [], []
-    arguments = (examples, kernel_parts((1, 1)), large[1], [0, 1, 2])
+    arguments = (examples, kernel_parts(examples.columns), large[1], [0, 1, 2])
     worker = threading.Thread(target=solve, args=arguments, kwargs={"progress": reports.append})
     worker.start()
     while worker.is_alive():
@@ -125,7 +126,8 @@ def test_other_threads_run_and_progress_rises(large):
 
 def test_a_small_cache_is_kept_to_and_gives_the_same_optimum():
     samples, labels = random_problem(random.Random(3), 2000, classes=3)
-    arguments = (to_examples(samples), kernel_parts((1, 1)), labels, [0, 1, 2])
+    examples = to_examples(samples)
+    arguments = (examples, kernel_parts(examples.columns), labels, [0, 1, 2])
     small, roomy = solve(*arguments, cache_mb=0.1), solve(*arguments)
     assert 0 < small.cache_bytes <= 0.1 * 2**20 < roomy.cache_bytes
     np.testing.assert_allclose(small.objectives, roomy.objectives, rtol=1e-5)

@@ -6,14 +6,21 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
+from arsrl.features.feature_set import Conjunction
+from arsrl.features.trees import Parsed
+from arsrl.svm.kernels import Part
+
 __all__ = [
+    "Arrays",
+    "Classified",
+    "Columns",
     "Examples",
     "Machine",
     "Parser",
-    "Part",
     "Solution",
     "Tagger",
     "__version__",
+    "check",
     "gram",
     "instructions",
     "log_scales",
@@ -24,12 +31,22 @@ __version__: str
 def instructions() -> str:
     """Name the vector instructions in use: `avx512`, `avx2`, `neon` or `none`."""
 
-_Parse = tuple[
-    Sequence[str],  # labels, in preorder
-    Sequence[int],  # parents
-    Sequence[Sequence[Sequence[str]]],  # for each tag, the unary chains below it
-    Sequence[tuple[int, Sequence[int]]],  # each predicate with its candidates
-]
+@final
+class Columns:
+    """How many columns of each type."""
+
+    @property
+    def trees(self) -> int: ...
+    @property
+    def vectors(self) -> int: ...
+
+@final
+class Arrays:
+    @property
+    def texts(self) -> dict[str, bytes]: ...
+    @property
+    def numbers(self) -> dict[str, bytes]:
+        """Native 32-bit integers."""
 
 @final
 class Examples:
@@ -39,7 +56,7 @@ class Examples:
     def from_brackets(trees: Sequence[str], *, threads: int | None = None) -> Examples: ...
     @staticmethod
     def from_parses(
-        parses: Sequence[_Parse],
+        parses: Sequence[Parsed],
         *,
         marked: bool = False,
         depth: int | None = None,
@@ -48,9 +65,9 @@ class Examples:
         """Make one column, with the tree that joins each candidate to its predicate."""
     @staticmethod
     def from_templates(
-        templates: Sequence[tuple[str, Sequence[int]]], columns: Sequence[Sequence[str | None]]
+        conjunctions: Sequence[Conjunction], columns: Sequence[Sequence[str | None]]
     ) -> Examples:
-        """Make one column of binary vectors. A template joins the values of some `columns`."""
+        """Make one column of binary vectors."""
     @staticmethod
     def from_sparse(
         bounds: NDArray[np.uint32], features: NDArray[np.uint32], values: NDArray[np.float32]
@@ -75,41 +92,26 @@ class Examples:
     def select(self, rows: Sequence[int], *, threads: int | None = None) -> Examples: ...
     def __len__(self) -> int: ...
     @property
-    def columns(self) -> tuple[int, int]:
-        """How many columns of trees, and of vectors."""
+    def columns(self) -> Columns: ...
     @property
     def highest_feature(self) -> int: ...
     def tree(self, column: int, row: int) -> str | None: ...
     def features(self, column: int, row: int) -> list[bytes]: ...
-    def to_arrays(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
-        """Return named arrays of bytes, and named arrays of native 32-bit integers."""
+    def to_arrays(self) -> Arrays: ...
     @staticmethod
     def from_arrays(texts: Mapping[str, bytes], numbers: Mapping[str, bytes]) -> Examples: ...
 
-@final
-class Part:
-    """One term of a kernel."""
+def check(parts: Sequence[Part]) -> None:
+    """Raise `OptionError` if a setting is of the wrong type or out of range."""
 
-    @staticmethod
-    def tree(
-        column: int,
-        *,
-        decay: float = 0.4,
-        subsets: bool = True,
-        weight: float = 1.0,
-        normalize: bool = True,
-    ) -> Part: ...
-    @staticmethod
-    def polynomial(
-        column: int,
-        *,
-        degree: int = 3,
-        scale: float = 1.0,
-        offset: float = 1.0,
-        weight: float = 1.0,
-        normalize: bool = True,
-        absent_is_empty: bool = False,
-    ) -> Part: ...
+@final
+class Classified:
+    @property
+    def labels(self) -> list[float]: ...
+    @property
+    def decisions(self) -> list[float]: ...
+    @property
+    def columns(self) -> Columns: ...
 
 @final
 class Solution:
@@ -165,8 +167,7 @@ class Machine:
         """Return decision values of shape (examples, machines)."""
     def decide_svmlight(
         self, text: bytes, name: str, *, threads: int | None = None
-    ) -> tuple[list[float], list[float], tuple[int, int]]:
-        """Return an example file's labels, its decision values and its `columns`."""
+    ) -> Classified: ...
 
 _Schedule = tuple[int, int, float]  # epochs, margin, dropout
 _Tokens = Sequence[tuple[bool, str]]  # whether each can be a head, and its attributes

@@ -15,6 +15,8 @@ use crate::table::Lists;
 pub const BLOCK: usize = 512;
 /// A count must fit a byte.
 pub const MAX_COUNT: usize = 255;
+/// From this many postings in a block, one vectorised pass over a dense column is faster.
+const FEWEST_DENSE: usize = BLOCK / 24;
 
 /// Target `64 * k + i` is bit `k` of byte `i`.
 #[derive(Clone, Copy, Default)]
@@ -87,7 +89,7 @@ impl Index {
         } else {
             let postings = Lists::grouped(count as usize, &postings);
             let spread = |list: &[(u16, f32)]| {
-                (list.len() >= BLOCK / 24).then(|| {
+                (list.len() >= FEWEST_DENSE).then(|| {
                     let mut column = Box::new(Block([0.0; BLOCK]));
                     list.iter().for_each(|&(at, value)| column.0[at as usize] = value);
                     column

@@ -9,14 +9,47 @@ use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyBytes;
 
 use super::run;
-use crate::examples::{self, Saved, Trees, Vectors};
+use crate::examples::{self, Conjunction, Saved, Trees, Vectors};
 use crate::shapes::{Parse, Shape};
 use crate::svmlight::{self, Numbering, Source};
 use crate::{Error, ensure};
 
-/// Labels, parents, words, and each predicate with its candidates.
-type Parsed = (Vec<PyBackedStr>, Vec<usize>, Vec<Vec<Vec<PyBackedStr>>>, Vec<(usize, Vec<usize>)>);
-type Arrays = BTreeMap<String, Vec<u8>>;
+/// One sentence, as [`Parse::new`] takes it.
+#[derive(FromPyObject)]
+struct Parsed {
+    labels: Vec<PyBackedStr>,
+    parents: Vec<usize>,
+    words: Vec<Vec<Vec<PyBackedStr>>>,
+    frames: Vec<Frame>,
+}
+
+#[derive(FromPyObject)]
+struct Frame {
+    predicate: usize,
+    candidates: Vec<usize>,
+}
+
+type Named = BTreeMap<String, Vec<u8>>;
+
+#[pyclass(frozen, get_all, module = "arsrl._core")]
+pub struct Arrays {
+    texts: Named,
+    numbers: Named,
+}
+
+/// How many columns of each type.
+#[pyclass(frozen, get_all, eq, module = "arsrl._core")]
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Columns {
+    pub trees: usize,
+    pub vectors: usize,
+}
+
+impl Columns {
+    pub fn of(examples: &examples::Examples) -> Self {
+        Self { trees: examples.trees.len(), vectors: examples.vectors.len() }
+    }
+}
 
 #[pyclass(frozen, module = "arsrl._core")]
 pub struct Examples(pub Arc<examples::Examples>);
@@ -29,13 +62,15 @@ impl From<examples::Examples> for Examples {
 
 impl From<Trees> for Examples {
     fn from(trees: Trees) -> Self {
-        examples::Examples { len: trees.roots.len(), trees: vec![trees], vectors: vec![] }.into()
+        examples::Examples { len: trees.roots.len(), trees: vec![trees], ..Default::default() }
+            .into()
     }
 }
 
 impl From<Vectors> for Examples {
     fn from(vectors: Vectors) -> Self {
-        examples::Examples { len: vectors.rows.len(), trees: vec![], vectors: vec![vectors] }.into()
+        examples::Examples { len: vectors.rows.len(), vectors: vec![vectors], ..Default::default() }
+            .into()
     }
 }
 
@@ -62,9 +97,9 @@ impl Examples {
     ) -> PyResult<Self> {
         run(py, Some(1), None, |monitor| {
             let Trees { mut forest, mut roots } = Trees::default();
-            for (labels, parents, words, frames) in &parses {
+            for Parsed { labels, parents, words, frames } in &parses {
                 let mut parse = Parse::new(&mut forest, labels, parents, words)?;
-                for (predicate, candidates) in frames {
+                for Frame { predicate, candidates } in frames {
                     monitor.check()?;
                     let trees =
                         parse.join(*predicate, candidates, Shape { marked, depth, siblings })?;
@@ -78,11 +113,11 @@ impl Examples {
     #[staticmethod]
     fn from_templates(
         py: Python<'_>,
-        templates: Vec<(String, Vec<usize>)>,
+        conjunctions: Vec<Conjunction>,
         columns: Vec<Vec<Option<PyBackedStr>>>,
     ) -> PyResult<Self> {
         run(py, Some(1), None, |monitor| {
-            Ok(Vectors::templated(&templates, &columns, monitor)?.into())
+            Ok(Vectors::templated(&conjunctions, &columns, monitor)?.into())
         })
     }
 
@@ -169,8 +204,8 @@ impl Examples {
     }
 
     #[getter]
-    fn columns(&self) -> (usize, usize) {
-        (self.0.trees.len(), self.0.vectors.len())
+    fn columns(&self) -> Columns {
+        Columns::of(&self.0)
     }
 
     #[getter]
@@ -196,14 +231,15 @@ impl Examples {
         features.map(|(name, _)| PyBytes::new(py, name)).collect()
     }
 
-    fn to_arrays(&self, py: Python<'_>) -> (Arrays, Arrays) {
+    fn to_arrays(&self, py: Python<'_>) -> Arrays {
         let Saved { bytes, numbers } = py.detach(|| self.0.save());
         let native = |array: Vec<u32>| array.into_iter().flat_map(u32::to_ne_bytes).collect();
-        (bytes, numbers.into_iter().map(|(name, array)| (name, native(array))).collect())
+        let numbers = numbers.into_iter().map(|(name, array)| (name, native(array))).collect();
+        Arrays { texts: bytes, numbers }
     }
 
     #[staticmethod]
-    fn from_arrays(py: Python<'_>, texts: Arrays, numbers: Arrays) -> PyResult<Self> {
+    fn from_arrays(py: Python<'_>, texts: Named, numbers: Named) -> PyResult<Self> {
         let native =
             |array: &[u8]| array.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
         let numbers = numbers.into_iter().map(|(name, array)| (name, native(&array))).collect();

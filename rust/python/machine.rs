@@ -4,55 +4,55 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use super::examples::Examples;
-use super::run;
-use crate::kernel::{self, Kind, Polynomial, Space, TreeKernel};
+use super::examples::{Columns, Examples};
+use super::{OptionError, run};
+use crate::kernel::{self, Part, READERS, Space};
+use crate::machine;
 use crate::solver::{self, Settings};
 use crate::svmlight::Source;
-use crate::{Error, machine};
 
-/// Labels, decision values, and the most trees and vectors that an example had.
-type Classified = (Vec<f64>, Vec<f64>, (usize, usize));
+/// A part is a record of `arsrl.svm.kernels`, whose class names its kernel.
+impl FromPyObject<'_, '_> for Part {
+    type Error = PyErr;
 
-#[pyclass(frozen, from_py_object, module = "arsrl._core")]
-#[derive(Clone)]
-pub struct Part(kernel::Part);
-
-#[pymethods]
-impl Part {
-    #[staticmethod]
-    #[pyo3(signature = (column, *, decay=0.4, subsets=true, weight=1.0, normalize=true))]
-    fn tree(
-        column: usize,
-        decay: f64,
-        subsets: bool,
-        weight: f64,
-        normalize: bool,
-    ) -> PyResult<Self> {
-        let kind = Kind::Tree(TreeKernel { decay, subsets });
-        Ok(Self(kernel::Part { kind, column, weight, normalize }.validated()?))
-    }
-
-    #[staticmethod]
-    #[pyo3(signature = (
-        column, *, degree=3, scale=1.0, offset=1.0, weight=1.0, normalize=true, absent_is_empty=false
-    ))]
-    fn polynomial(
-        column: usize,
-        degree: i32,
-        scale: f64,
-        offset: f64,
-        weight: f64,
-        normalize: bool,
-        absent_is_empty: bool,
-    ) -> PyResult<Self> {
-        let kind = Kind::Polynomial(Polynomial { degree, scale, offset, absent_is_empty });
-        Ok(Self(kernel::Part { kind, column, weight, normalize }.validated()?))
+    fn extract(record: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let name = record.get_type().name()?;
+        let Some((_, read)) = READERS.iter().find(|(known, _)| name == *known) else {
+            return Err(OptionError::new_err(format!("{name} is not a kernel")));
+        };
+        let fields = || -> PyResult<Self> {
+            Ok(Self {
+                kind: read(&record)?,
+                column: record.getattr("column")?.extract()?,
+                weight: record.getattr("weight")?.extract()?,
+                normalize: record.getattr("normalize")?.extract()?,
+            })
+        };
+        let part = fields().map_err(|error| {
+            let cause = error.cause(record.py()).unwrap_or(error);
+            OptionError::new_err(format!(
+                "a kernel's settings are numbers, and its degree a whole one: {}",
+                cause.value(record.py())
+            ))
+        })?;
+        Ok(part.validated()?)
     }
 }
 
-fn unwrapped(parts: Vec<Part>) -> Vec<kernel::Part> {
-    parts.into_iter().map(|part| part.0).collect()
+/// Reading the parts is what checks them.
+#[pyfunction]
+pub fn check(parts: Vec<Part>) {
+    drop(parts);
+}
+
+/// What a machine makes of an example file.
+#[pyclass(frozen, get_all, module = "arsrl._core")]
+#[derive(Default)]
+pub struct Classified {
+    labels: Vec<f64>,
+    decisions: Vec<f64>,
+    /// The most that any example had.
+    columns: Columns,
 }
 
 #[pyclass(frozen, get_all, module = "arsrl._core")]
@@ -88,7 +88,7 @@ pub fn solve(
     let settings = Settings { c, cost_factor, tolerance, cache_mb };
     let solver::Solution { support, coefficients, intercepts, objectives, c, gap, cache_bytes } =
         run(py, threads, progress, |monitor| {
-            let space = Space::new(&*examples.0, &unwrapped(parts), monitor)?;
+            let space = Space::new(&*examples.0, &parts, monitor)?;
             solver::solve(&space, &classes, &positives, settings, monitor)
         })?;
     Ok(Solution { support, coefficients, intercepts, objectives, c, gap, cache_bytes })
@@ -103,13 +103,13 @@ pub fn gram<'py>(
     parts: Vec<Part>,
     threads: Option<i64>,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let matrix = run(py, threads, None, |m| kernel::gram(&a.0, &b.0, &unwrapped(parts), m))?;
+    let matrix = run(py, threads, None, |m| kernel::gram(&a.0, &b.0, &parts, m))?;
     PyArray1::from_vec(py, matrix).reshape([a.0.len, b.0.len])
 }
 
 #[pyfunction]
 pub fn log_scales(py: Python<'_>, examples: &Examples, part: Part) -> PyResult<Vec<f64>> {
-    run(py, None, None, |monitor| Ok(Space::new(&*examples.0, &[part.0], monitor)?.log_scales(0)))
+    run(py, None, None, |monitor| Ok(Space::new(&*examples.0, &[part], monitor)?.log_scales(0)))
 }
 
 #[pyclass(frozen, module = "arsrl._core")]
@@ -128,7 +128,7 @@ impl Machine {
         threads: Option<i64>,
     ) -> PyResult<Self> {
         let floats = coefficients.as_chunks().0.iter().copied().map(f64::from_ne_bytes);
-        let (parts, coefficients): (_, Vec<_>) = (unwrapped(parts), floats.collect());
+        let coefficients: Vec<_> = floats.collect();
         run(py, threads, None, |monitor| {
             machine::Machine::new(&parts, support.0.clone(), &coefficients, intercepts, monitor)
                 .map(Self)
@@ -157,16 +157,18 @@ impl Machine {
         let source = Source { text: &text, name, first_line: 1, needs_class: false };
         run(py, threads, None, |monitor| {
             let pieces = source.map_pieces(monitor, |piece| {
-                let columns = (piece.examples.trees.len(), piece.examples.vectors.len());
-                Ok::<_, Error>((piece.labels, self.0.decide(&piece.examples, monitor)?, columns))
+                let decisions = self.0.decide(&piece.examples, monitor)?;
+                let columns = Columns::of(&piece.examples);
+                Ok(Classified { labels: piece.labels, decisions, columns })
             })?;
-            let (mut labels, mut values, mut most) = (Vec::new(), Vec::new(), (0, 0));
-            for (more_labels, more_values, columns) in pieces {
-                labels.extend(more_labels);
-                values.extend(more_values);
-                most = (most.0.max(columns.0), most.1.max(columns.1));
+            let mut whole = Classified::default();
+            for Classified { labels, decisions, columns } in pieces {
+                whole.labels.extend(labels);
+                whole.decisions.extend(decisions);
+                whole.columns.trees = whole.columns.trees.max(columns.trees);
+                whole.columns.vectors = whole.columns.vectors.max(columns.vectors);
             }
-            Ok((labels, values, most))
+            Ok(whole)
         })
     }
 }

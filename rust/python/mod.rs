@@ -1,4 +1,4 @@
-//! The `arsrl._core` extension module: the only user of PyO3.
+//! The `arsrl._core` extension module. Outside it, PyO3 only derives how some records are read.
 
 mod examples;
 mod linear;
@@ -83,12 +83,15 @@ fn instructions() -> &'static str {
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(instructions, module)?)?;
+    module.add_class::<examples::Arrays>()?;
+    module.add_class::<examples::Columns>()?;
     module.add_class::<examples::Examples>()?;
     module.add_class::<linear::Parser>()?;
     module.add_class::<linear::Tagger>()?;
-    module.add_class::<machine::Part>()?;
+    module.add_class::<machine::Classified>()?;
     module.add_class::<machine::Solution>()?;
     module.add_class::<machine::Machine>()?;
+    module.add_function(wrap_pyfunction!(machine::check, module)?)?;
     module.add_function(wrap_pyfunction!(machine::log_scales, module)?)?;
     module.add_function(wrap_pyfunction!(machine::solve, module)?)?;
     module.add_function(wrap_pyfunction!(machine::gram, module)?)

@@ -17,6 +17,16 @@ use crate::progress::Monitor;
 const PATIENCE: usize = 2_000;
 const SMALLEST_WORKING_SET: usize = 256;
 const LARGEST_WORKING_SET: usize = 2_048;
+/// How far from wanting to move a variable may be and still stay active: half the gap, within these.
+/// Less drops variables that the next stage must bring back, and more makes every update dearer.
+const NEAREST_REACH: f64 = 0.03;
+const FARTHEST_REACH: f64 = 0.3;
+/// For a rare class nearly every example is near the margin, so those whose multiplier is still 0
+/// are rationed: this many for each support vector, but enough to fill the largest working set.
+const NEWCOMERS_PER_VECTOR: usize = 6;
+const FEWEST_NEWCOMERS: usize = 3_000;
+/// New tiles cost about as much as a round, so only a cut to under this share is worth them.
+const WORTHWHILE_PERCENT: usize = 60;
 
 /// What stays the same from one machine and stage to the next.
 pub struct Workshop<'a, F> {
@@ -138,13 +148,13 @@ impl Active {
             let rise = if v.can_rise() { self.bias - v.gradient } else { f64::INFINITY };
             if v.can_fall() { rise.min(v.gradient - self.bias) } else { rise }
         };
-        let reach = (extremes.gap() / 2.0).clamp(0.03, 0.3);
-        // For a rare class nearly every example is near the margin, so newcomers are rationed.
+        let reach = (extremes.gap() / 2.0).clamp(NEAREST_REACH, FARTHEST_REACH);
         let mut reach_at_zero = reach;
         if self.recent.is_empty() {
             let zeros = self.variables.iter().filter(|v| v.beta == 0.0);
             let mut slacks: Vec<f64> = zeros.map(slack).collect();
-            let most = (6 * (self.variables.len() - slacks.len())).max(3_000);
+            let support_vectors = self.variables.len() - slacks.len();
+            let most = (NEWCOMERS_PER_VECTOR * support_vectors).max(FEWEST_NEWCOMERS);
             if most < slacks.len() {
                 reach_at_zero = reach.min(*slacks.select_nth_unstable_by(most, f64::total_cmp).1);
             }
@@ -154,9 +164,8 @@ impl Active {
                 || v.gradient == extremes.highest
                 || v.gradient == extremes.lowest
         };
-        // New tiles cost about as much as a round, so only a large cut is worth them.
         let staying = self.variables.iter().filter(|v| stays(v)).count();
-        if self.tiles.is_empty() || 10 * staying < 6 * self.rows.len() {
+        if self.tiles.is_empty() || 100 * staying < WORTHWHILE_PERCENT * self.rows.len() {
             let pairs = self.rows.iter().zip(&self.variables);
             (self.rows, self.variables) = pairs.filter(|pair| stays(pair.1)).unzip();
             self.tiles.clear();

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from arsrl._core import Examples
 from arsrl.errors import OptionError, unknown
@@ -12,6 +13,13 @@ from arsrl.features.templates import TEMPLATES, Values
 
 _USUAL = "usual:"
 _FEATURE = re.compile(r"(?:([1-9])\*)?(.*)", re.DOTALL)
+
+
+class Conjunction(NamedTuple):
+    """A feature that joins the values in some columns."""
+
+    name: str
+    columns: Sequence[int]
 
 
 def _templates_of(feature: str) -> list[str]:
@@ -60,20 +68,21 @@ class FeatureSet:
         self.remembered: list[str] = []
         # Each column is a template's name or, for a `usual:` feature, the feature's.
         self._columns: dict[str, int] = {}
-        self._conjunctions: list[tuple[str, list[int]]] = []
+        self._conjunctions: list[Conjunction] = []
         for feature in features:
             times, joined = _FEATURE.findall(feature.replace(" ", ""))[0]
             names = _templates_of(joined)
             if strange := [name for name in names if name not in TEMPLATES]:
                 raise unknown("feature", strange[0], TEMPLATES)
-            if joined in dict(self._conjunctions):
+            if any(joined == earlier.name for earlier in self._conjunctions):
                 raise OptionError(f"feature {joined!r} is listed twice. Write '2*{joined}'.")
             self.templates.update(names)
             if joined.startswith(_USUAL):
                 self.remembered.append(joined)
                 names = [joined]
             columns = [self._columns.setdefault(name, len(self._columns)) for name in names]
-            self._conjunctions += [(joined + "'" * n, columns) for n in range(int(times or 1))]
+            copies = range(int(times or 1))
+            self._conjunctions += [Conjunction(joined + "'" * copy, columns) for copy in copies]
 
     def examples(self, frames: Sequence[Frame], recall: Recall) -> Examples:
         batch = Batch(frames)

@@ -46,6 +46,23 @@ class Shape(NamedTuple):
         return {"word", *(_FEATURES.values() if self.enriched else ())} if self.words else set()
 
 
+class Joined(NamedTuple):
+    """The nodes to join: the predicate with each candidate."""
+
+    predicate: int
+    candidates: Sequence[int]
+
+
+class Parsed(NamedTuple):
+    """A sentence's nodes in preorder."""
+
+    labels: Sequence[str]
+    parents: Sequence[int]
+    words: Sequence[_Chains]
+    """For each tag, the unary chains below it."""
+    frames: Sequence[Joined]
+
+
 TREES = {
     "ast": Shape(),
     "east": Shape(enriched=True),
@@ -80,11 +97,11 @@ def trees(frames: Sequence[Frame], shape: Shape) -> Examples:
     """Return one column with the tree of each candidate of each frame."""
     parses = []
     for parse, group in groupby(frames, key=lambda frame: frame.parse):
-        pairs = [
-            (f.node, f.projection[-1:] * len(f.candidates) if shape.clause else f.candidates)
+        joined = [
+            Joined(f.node, f.projection[-1:] * len(f.candidates) if shape.clause else f.candidates)
             for f in group
         ]
-        parses.append((parse.labels, parse.parents, _words(parse, shape), pairs))
+        parses.append(Parsed(parse.labels, parse.parents, _words(parse, shape), joined))
     return Examples.from_parses(
         parses, marked=shape.marked, depth=shape.depth, siblings=shape.siblings
     )

@@ -20,7 +20,7 @@ from arsrl.labeling.roles import group_of
 from arsrl.labeling.system import System
 from arsrl.sentence import Sentence, Span
 from arsrl.svm.attribution import contributions, feature_shares, fragment_shares
-from arsrl.svm.kernels import TreeKernel
+from arsrl.svm.kernels import Polynomial, TreeKernel
 
 
 class Share(NamedTuple):
@@ -160,12 +160,13 @@ def _decision(
 
     features: dict[str, float] = defaultdict(float)
     fragments: dict[str, float] = defaultdict(float)
+    # Any other kernel has its share as a part, and no finer reasons.
     for name, part, own in zip(extractor.kernel.names, machine.parts, shares, strict=True):
         if isinstance(part, TreeKernel):
             found = fragment_shares(machine, example, part, output)
             for text, value in found.items():
                 fragments[f"{name} {text}"] += sign * value
-        else:
+        elif isinstance(part, Polynomial):
             for feature, value in feature_shares(machine, example, part, own).items():
                 # The copies of a feature that counts several times have primes in their names.
                 features[re.sub("'*=", "=", feature, count=1)] += value

@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from arsrl import _core
 from arsrl.errors import OptionError, unknown
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.extraction import Extractor
 from arsrl.files import StrPath
 from arsrl.labeling.settings import Count, Number, Positive, Share, Switch, Text, Texts, converted
-from arsrl.svm.kernels import compiled
 
 _FOLDER = Path(__file__).with_name("recipes")
 RECIPES = ("default", "diab2008", "moschitti2005", "moschitti2005-hierarchical")
@@ -32,7 +32,7 @@ class Stage:
     tolerance: Positive = 0.001
 
     def __post_init__(self) -> None:
-        compiled(self.extractor.kernel.parts)
+        _core.check(self.extractor.kernel.parts)
 
     @cached_property
     def extractor(self) -> Extractor:

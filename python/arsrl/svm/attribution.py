@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arsrl import _core
 from arsrl._core import Examples
-from arsrl.svm.kernels import Polynomial, TreeKernel, compiled
+from arsrl.svm.kernels import Polynomial, TreeKernel
 from arsrl.svm.machine import Machine
 
 MAX_PRODUCTIONS = 3
@@ -22,7 +22,7 @@ def contributions(machine: Machine, example: Examples, output: int) -> NDArray[n
 
     With the machine's intercept they add up to the decision value of the one `example`.
     """
-    rows = [_core.gram(example, machine.support, [part])[0] for part in compiled(machine.parts)]
+    rows = [_core.gram(example, machine.support, [part])[0] for part in machine.parts]
     return np.asarray(rows * machine.coefficients[:, output])
 
 
@@ -99,7 +99,7 @@ def fragment_shares(
     alone = Machine([part], machine.support, machine.coefficients[:, [output]], np.zeros(1))
     totals = alone.decision_function(probes)[:, 0]
     # Each total is divided by its probe's norm, and should be by the example's.
-    logs = [np.array(_core.log_scales(trees, compiled([part])[0])) for trees in (example, probes)]
+    logs = [np.array(_core.log_scales(trees, part)) for trees in (example, probes)]
     totals *= np.exp(logs[0] - logs[1])
     each: dict[str, float] = {}
     for text, total in zip(texts, totals.tolist(), strict=True):

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from arsrl import _core
 from arsrl.errors import OptionError
-from arsrl.svm.kernels import Part, Polynomial, TreeKernel, compiled
+from arsrl.svm.kernels import Part, Polynomial, TreeKernel
 
 
 class Flag(NamedTuple):
@@ -106,13 +107,13 @@ def parts(values: Values, trees: int, vectors: int) -> list[Part]:
 
 def check(values: Values) -> None:
     """Refuse kernel settings that are out of range, before any file is read."""
-    compiled(parts(values, 1, 1))
+    _core.check(parts(values, 1, 1))
 
 
-def unused(values: Values, trees: int, vectors: int) -> list[str]:
+def unused(values: Values, columns: _core.Columns) -> list[str]:
     """Say which of the examples' trees and vectors the kernel leaves out."""
     setting = f"-t {values['-t']}" if values["-t"] != 5 else f"-C {values['-C']}"
-    notes = []
+    trees, vectors, notes = columns.trees, columns.vectors, []
     if trees and setting not in ("-C T", "-C +"):
         notes.append(f"the trees are unused under {setting}; -t 5 -C + uses trees and vectors.")
     if vectors and setting == "-C T":

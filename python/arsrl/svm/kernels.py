@@ -1,10 +1,10 @@
-"""The parts that a kernel is a weighted sum of."""
+"""The parts that a kernel is a weighted sum of.
 
-from collections.abc import Iterable
+The core knows each record by its class's name, and reads `column`, `weight`, `normalize` and that
+kernel's own settings from it.
+"""
+
 from typing import NamedTuple
-
-from arsrl import _core
-from arsrl.errors import OptionError
 
 
 class TreeKernel(NamedTuple):
@@ -32,18 +32,3 @@ class Polynomial(NamedTuple):
 
 
 Part = TreeKernel | Polynomial
-
-
-def compiled(parts: Iterable[Part]) -> list[_core.Part]:
-    """Check the parts' settings, and hand them to the core."""
-    try:
-        return [
-            _core.Part.tree(**part._asdict())
-            if isinstance(part, TreeKernel)
-            else _core.Part.polynomial(**part._asdict())
-            for part in parts
-        ]
-    except (TypeError, OverflowError) as error:
-        raise OptionError(
-            f"a kernel's settings are numbers, and its degree a whole one: {error}"
-        ) from None

@@ -10,7 +10,7 @@ from arsrl import _core
 from arsrl._core import Examples
 from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
-from arsrl.svm.kernels import Part, compiled
+from arsrl.svm.kernels import Part
 from arsrl.svm.solving import solve
 
 
@@ -30,7 +30,7 @@ class Machine:
         self.coefficients = coefficients
         self.intercepts = intercepts
         self._core = _core.Machine(
-            compiled(parts), support, coefficients.tobytes(), intercepts.tolist(), threads=threads
+            parts, support, coefficients.tobytes(), intercepts.tolist(), threads=threads
         )
 
     @classmethod
@@ -57,11 +57,11 @@ class Machine:
         return self._core.decide(examples, threads=threads)
 
     def to_arrays(self) -> Arrays:
-        texts, numbers = self.support.to_arrays()
+        saved = self.support.to_arrays()
         cells = np.flatnonzero(self.coefficients)
         return {
-            **{name: np.frombuffer(text, np.uint8) for name, text in texts.items()},
-            **{name: np.frombuffer(array, np.uint32) for name, array in numbers.items()},
+            **{name: np.frombuffer(text, np.uint8) for name, text in saved.texts.items()},
+            **{name: np.frombuffer(array, np.uint32) for name, array in saved.numbers.items()},
             "cells": cells.astype(np.int64),
             "coefficients": self.coefficients.ravel()[cells],
             "intercepts": self.intercepts,

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arsrl import _core
-from arsrl._core import Examples
+from arsrl._core import Columns, Examples
 from arsrl.errors import InputError, OptionError
-from arsrl.svm.kernels import Part, Polynomial, TreeKernel, compiled
+from arsrl.svm.kernels import Part, Polynomial, TreeKernel
 
 Samples = Any
 """A dense or scipy sparse matrix; or a list of trees, of vectors, or of tuples of those."""
@@ -89,7 +89,7 @@ def to_examples(samples: Samples, threads: int | None = None) -> Examples:
 
 
 def kernel_parts(
-    columns: tuple[int, int],
+    columns: Columns,
     *,
     tree_kernel: str = "sst",
     decay: float = 0.4,
@@ -102,7 +102,7 @@ def kernel_parts(
     """Return a part for each tree and each vector of a sample."""
     if tree_kernel not in ("sst", "st"):
         raise OptionError(f"tree_kernel is {tree_kernel!r}, but must be 'sst' or 'st'.")
-    trees, vectors = map(range, columns)
+    trees, vectors = range(columns.trees), range(columns.vectors)
     return [
         *(
             TreeKernel(column, decay, tree_kernel == "sst", tree_weight, normalize)
@@ -112,10 +112,12 @@ def kernel_parts(
     ]
 
 
-def check_alike(examples: Examples, columns: tuple[int, int]) -> None:
-    if len(examples) and examples.columns != columns:
-        message = "these samples have {} trees and {} vectors each, but the others have {} and {}."
-        raise InputError(message.format(*examples.columns, *columns))
+def check_alike(examples: Examples, columns: Columns) -> None:
+    if len(examples) and (own := examples.columns) != columns:
+        raise InputError(
+            f"these samples have {own.trees} trees and {own.vectors} vectors each, but the others "
+            f"have {columns.trees} and {columns.vectors}."
+        )
 
 
 def gram_matrix(
@@ -133,6 +135,4 @@ def gram_matrix(
     columns = rows if others is None else to_examples(others, threads)
     if len(rows):
         check_alike(columns, rows.columns)
-    return _core.gram(
-        rows, columns, compiled(kernel_parts(rows.columns, **kernel)), threads=threads
-    )
+    return _core.gram(rows, columns, kernel_parts(rows.columns, **kernel), threads=threads)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from arsrl import _core
 from arsrl.errors import ArsrlWarning
-from arsrl.svm.kernels import Part, compiled
+from arsrl.svm.kernels import Part
 
 CACHE_MB = 200.0
 
@@ -26,7 +26,7 @@ def solve(
     """Solve one SVM for each class in `positives`. With no `c`, SVM-Light's default is used."""
     solution = _core.solve(
         examples,
-        compiled(parts),
+        parts,
         classes,
         positives,
         c=c,

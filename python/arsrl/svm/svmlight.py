@@ -11,7 +11,6 @@ from arsrl import _core
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.files import data_output, text_output
 from arsrl.svm import flags
-from arsrl.svm.kernels import compiled
 from arsrl.svm.solving import solve
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -56,8 +55,8 @@ def _read(path: str) -> bytes:
         ) from None
 
 
-def _warn_of_unused(path: str, values: flags.Values, columns: tuple[int, int]) -> None:
-    for note in flags.unused(values, *columns):
+def _warn_of_unused(path: str, values: flags.Values, columns: _core.Columns) -> None:
+    for note in flags.unused(values, columns):
         warnings.warn(f"{path}: {note}", ArsrlWarning, stacklevel=3)
 
 
@@ -82,12 +81,12 @@ def learn(
                 f"{examples_path}: all examples are of one class, which the model will always give."
             )
             warnings.warn(message, ArsrlWarning, stacklevel=2)
-        parts = flags.parts(values, *examples.columns)
-        _, vectors = examples.columns
-        if not parts or (values["-t"] != _TREES_AND_VECTORS and not vectors):
-            notes = " ".join(flags.unused(values, *examples.columns)) or "the examples are empty."
+        columns = examples.columns
+        parts = flags.parts(values, columns.trees, columns.vectors)
+        if not parts or (values["-t"] != _TREES_AND_VECTORS and not columns.vectors):
+            notes = " ".join(flags.unused(values, columns)) or "the examples are empty."
             raise InputError(f"{examples_path}: there is nothing to learn from: {notes}")
-        _warn_of_unused(examples_path, values, examples.columns)
+        _warn_of_unused(examples_path, values, columns)
         solution = solve(
             examples,
             parts,
@@ -153,7 +152,7 @@ def _load(path: str, threads: int | None) -> tuple[flags.Values, _core.Machine]:
             f"{path}: the header promises {count} whole support vectors, but {len(support)} lines "
             "follow. The model is cut short or altered."
         )
-    parts = compiled(flags.parts(values, *support.columns))
+    parts = flags.parts(values, support.columns.trees, support.columns.vectors)
     packed = array("d", coefficients).tobytes()
     return values, _core.Machine(parts, support, packed, [-b], threads=threads)
 
@@ -164,10 +163,9 @@ def classify(
     """Write each example's decision value, and return a summary of how they fit its label."""
     with text_output(output_path) as file:
         values, machine = _load(model_path, threads)
-        labels, decisions, columns = machine.decide_svmlight(
-            _read(examples_path), examples_path, threads=threads
-        )
-        _warn_of_unused(examples_path, values, columns)
+        classified = machine.decide_svmlight(_read(examples_path), examples_path, threads=threads)
+        labels, decisions = classified.labels, classified.decisions
+        _warn_of_unused(examples_path, values, classified.columns)
         file.write("%.8g\n" * len(decisions) % tuple(decisions))
     if not labels or not set(labels) <= {-1, 1}:
         return f"Examples: {len(labels)}"

@@ -1,27 +1,30 @@
-//! The subset-tree kernel of Collins and Duffy (2002), between whole sets of trees.
-//!
-//! ```text
-//! K(s, t) = Σ Δ(a, b)                      over the inner nodes a of s and b of t
-//! Δ(a, b) = λ Πᵢ (1 + Δ(aᵢ, bᵢ))           if a and b have the same production, else 0
-//! ```
+//! Query trees as steps of work, and their sweep over a tile's nodes.
 //!
 //! No two trees are ever compared. The targets' distinct nodes are grouped by production. Each
 //! distinct query node, children first, gets a *row*: its Δ with every node of its group. A row
 //! starts as λ, and changes only where a child matches too. Weighted rows add up to a score for
 //! each target node, and one pass up the forest turns those into a score for each tree.
-//!
-//! The subtree kernel is the special case in which a group is one distinct subtree.
 
 use rustc_hash::FxHashMap;
 
+use super::TreeKernel;
 use super::groups::{Link, NONE, Reached, Targets, map};
-use super::number::{Number, Wide};
-use super::{LANES, Query, TreeKernel};
+use crate::Result;
 use crate::examples::Trees;
 use crate::float::Float;
+use crate::kernel::Query;
+use crate::kernel::number::{Number, Wide};
 use crate::progress::Monitor;
 use crate::table::Lists;
-use crate::{Result, vectorized};
+
+/// Kernel rows are computed this many at a time: one AVX-512 register of `f32`.
+pub const LANES: usize = 16;
+/// A row has fewer than 2³² nodes, so its capacity is one of this many powers of two.
+const SIZE_CLASSES: usize = 33;
+/// A factor costs one use to spread out, so it is shared only if its child has this many parents.
+const FEWEST_PARENTS: u32 = 3;
+/// A scattered multiplication costs about as much as this many vectorised ones.
+const SCATTER_COST: usize = 24;
 
 /// One child's part in its parent's row.
 struct Factor {
@@ -33,10 +36,17 @@ struct Factor {
     last_use_of_shared: bool,
 }
 
+struct Step<N> {
+    group: u32,
+    /// The row's value before any child counts.
+    start: N,
+    /// Whether a later step reads the row.
+    is_read: bool,
+}
+
 /// Weighted query trees whose values fit `N`, as one *step* for each distinct node.
-struct Steps<N: Number> {
-    /// Each step's group, its row's starting value, and whether a later step reads the row.
-    steps: Vec<(u32, N, bool)>,
+pub struct Steps<N: Number> {
+    steps: Vec<Step<N>>,
     factors: Lists<Factor>,
     /// Each step's weight in each output that it has a part in.
     weights: Lists<(u32, N::Sum)>,
@@ -44,7 +54,7 @@ struct Steps<N: Number> {
 }
 
 /// Spare rows by size, so that a sweep allocates little and stays in the processor's cache.
-struct Pool<N>([Vec<Vec<N>>; 33]);
+struct Pool<N>([Vec<Vec<N>>; SIZE_CLASSES]);
 
 impl<N: Number> Pool<N> {
     #[inline(always)]
@@ -65,7 +75,7 @@ impl<N: Number> Pool<N> {
 }
 
 impl<N: Number> Steps<N> {
-    fn new(
+    pub fn new(
         kernel: &TreeKernel,
         trees: &Trees,
         queries: &[&Query],
@@ -76,7 +86,8 @@ impl<N: Number> Steps<N> {
         let count = reached.nodes.len();
         let group = |step: usize| kernel.group(&trees.forest, reached.nodes[step]);
         let decay = N::from_f64(kernel.decay);
-        let mut steps: Vec<_> = (0..count).map(|step| (group(step), decay, false)).collect();
+        let step = |step| Step { group: group(step), start: decay, is_read: false };
+        let mut steps: Vec<_> = (0..count).map(step).collect();
 
         // A node weighs as much as all the trees that hold it, once for each time they do.
         let zero = N::Sum::default();
@@ -104,12 +115,13 @@ impl<N: Number> Steps<N> {
         for step in 0..count {
             let children = reached.children.get(step);
             if !kernel.subsets {
-                steps[step].1 = children.iter().fold(decay, |own, c| own * steps[c.1 as usize].1);
+                let starts = children.iter().map(|&(_, child)| steps[child as usize].start);
+                steps[step].start = starts.fold(decay, |own, start| own * start);
             }
             factors.push(children.iter().filter(|_| kernel.subsets).map(|&(position, child)| {
                 parents[child as usize] += 1;
                 Factor {
-                    link: (steps[step].0, position, steps[child as usize].0),
+                    link: (steps[step].group, position, steps[child as usize].group),
                     child,
                     shared: NONE,
                     last_use_of_child: false,
@@ -122,9 +134,9 @@ impl<N: Number> Steps<N> {
         let mut shared = 0;
         for index in (0..factors.items.len()).rev() {
             let Factor { link, child, .. } = factors.items[index];
-            let read = &mut steps[child as usize].2;
+            let read = &mut steps[child as usize].is_read;
             factors.items[index].last_use_of_child = !std::mem::replace(read, true);
-            if parents[child as usize] > 2 {
+            if parents[child as usize] >= FEWEST_PARENTS {
                 let last = *last_uses.entry((link.0, link.1, child)).or_insert(index);
                 if last != index && factors.items[last].shared == NONE {
                     factors.items[last].shared = shared;
@@ -146,10 +158,10 @@ impl<N: Number> Steps<N> {
         mut add: impl FnMut(&[(u32, N::Sum)], usize, &[N]),
     ) -> Result<()> {
         let one = N::from_f64(1.0);
-        let mut pool = Pool([const { Vec::new() }; 33]);
+        let mut pool = Pool([const { Vec::new() }; SIZE_CLASSES]);
         let mut rows = vec![Vec::new(); self.steps.len()];
         let mut spread = vec![Vec::new(); self.shared];
-        for (step, &(group, start, is_read)) in self.steps.iter().enumerate() {
+        for (step, &Step { group, start, is_read }) in self.steps.iter().enumerate() {
             monitor.check()?;
             let factors = self.factors.get(step);
             if let Some(&(first, size)) = targets.groups.get(&group) {
@@ -161,7 +173,7 @@ impl<N: Number> Steps<N> {
                     let child = &rows[factor.child as usize][..];
                     // A factor that touches much of the row and will be used again, such as a
                     // predicate's path or a word's case, is spread out once and then vectorises.
-                    if factor.shared != NONE && edges.len() * 24 >= size {
+                    if factor.shared != NONE && edges.len() * SCATTER_COST >= size {
                         let dense = &mut spread[factor.shared as usize];
                         if dense.is_empty() {
                             *dense = pool.filled(size, one);
@@ -192,7 +204,7 @@ impl<N: Number> Steps<N> {
     }
 
     #[inline(always)]
-    fn add_sums(&self, targets: &Targets, out: &mut [f64], monitor: &Monitor) -> Result<()> {
+    pub fn add_sums(&self, targets: &Targets, out: &mut [f64], monitor: &Monitor) -> Result<()> {
         if self.steps.is_empty() {
             return Ok(());
         }
@@ -224,7 +236,7 @@ impl<N: Number> Steps<N> {
 
     /// Like `add_sums`, with the outputs across vector lanes. Faster when each has few queries.
     #[inline(always)]
-    fn add_rows<F: Float>(
+    pub fn add_rows<F: Float>(
         &self,
         targets: &Targets,
         out: &mut [F],
@@ -276,48 +288,5 @@ fn multiply<N: Number>(row: &mut [N], edges: &[(u32, u32)], child: &[N]) {
     let one = N::from_f64(1.0);
     for &(parent, at) in edges {
         row[parent as usize] = row[parent as usize] * (one + child[at as usize]);
-    }
-}
-
-/// Weighted query trees, each in the narrowest type that holds its values.
-pub struct Queries(Steps<f32>, Steps<f64>, Steps<Wide>);
-
-impl Queries {
-    /// `own` is each tree's kernel value with itself.
-    pub fn new(
-        kernel: &TreeKernel,
-        trees: &Trees,
-        queries: &[Query],
-        outputs: usize,
-        (own, scales): (&[Wide], &[Wide]),
-        double: bool,
-    ) -> Self {
-        let mut tiers = [Vec::new(), Vec::new(), Vec::new()];
-        for query in queries {
-            let size = own[query.row].to_f64();
-            tiers[usize::from(double || size > 1e30) + usize::from(size > 1e280)].push(query);
-        }
-        Self(
-            Steps::new(kernel, trees, &tiers[0], outputs, scales),
-            Steps::new(kernel, trees, &tiers[1], outputs, scales),
-            Steps::new(kernel, trees, &tiers[2], outputs, scales),
-        )
-    }
-
-    pub fn add_sums(&self, targets: &Targets, out: &mut [f64], monitor: &Monitor) -> Result<()> {
-        vectorized!(self.0.add_sums(targets, out, monitor))?;
-        vectorized!(self.1.add_sums(targets, out, monitor))?;
-        self.2.add_sums(targets, out, monitor)
-    }
-
-    pub fn add_rows<F: Float>(
-        &self,
-        targets: &Targets,
-        out: &mut [F],
-        monitor: &Monitor,
-    ) -> Result<()> {
-        vectorized!(self.0.add_rows(targets, out, monitor))?;
-        vectorized!(self.1.add_rows(targets, out, monitor))?;
-        self.2.add_rows(targets, out, monitor)
     }
 }

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::TreeKernel;
-use super::number::Wide;
 use crate::examples::Trees;
 use crate::forest::{Forest, NodeId};
+use crate::kernel::number::Wide;
 use crate::table::Lists;
 
 pub const NONE: u32 = u32::MAX;

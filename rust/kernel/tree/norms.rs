@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::TreeKernel;
-use super::number::{Number, Wide};
 use crate::Result;
 use crate::examples::Trees;
 use crate::forest::{Forest, NodeId};
+use crate::kernel::number::{Number, Wide};
 use crate::progress::Monitor;
 
 #[derive(Clone, Copy)]
