@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from arsrl import arabic
+from arsrl.arabic.universal_tags import PENN_TAGS, arabic_tag
 from arsrl.corpus.columns import Block, sentences
 from arsrl.corpus.source import UNDECODED, Items, Malformed, Source, quoted
 from arsrl.corpus.tokens import LanguageGuess
@@ -18,14 +19,6 @@ _FEATURES = {
     "Mood": {"Ind": "I", "Sub": "S", "Jus": "J", "Jus,Sub": "SJ"},
     "Person": {"1": "1", "2": "2", "3": "3"},
 }
-_UNIVERSAL_TAGS = {
-    **{"ADJ": "JJ", "ADP": "IN", "ADV": "RB", "CCONJ": "CC", "CONJ": "CC", "DET": "DT"},
-    **{"INTJ": "UH", "NOUN": "NN", "NUM": "CD", "PART": "RP", "PRON": "PRP", "PROPN": "NNP"},
-    **{"PUNCT": "PUNC", "SCONJ": "IN", "SYM": "PUNC", "X": "NN"},
-}
-# The tags of Google's Arabic treebank (PUD) that the Arabic Treebank names differently.
-_RENAMED = {"PDEM": "DT", "PDT": "DT", "WDT": "WP", "REL": "WP", "EX": "PRP"}
-_ARABIC_PENN = re.compile(r"NNP?S?|JJR?|IN|W?RB|CC|DT|CD|RP|PRP\$?|WP|UH|VB[DPNG]?")
 _TEXT = re.compile(r"#\s*text\s*=\s*(\S(?:.*\S)?)")
 _DOCUMENT = re.compile(r"#\s*newdoc id\s*=\s*(\S(?:.*\S)?)")
 
@@ -37,26 +30,6 @@ def _pairs(cell: str) -> dict[str, str]:
     return {key: value for key, _, value in pairs}
 
 
-def _arabic_tag(universal: str, own: str, features: dict[str, str]) -> str | None:
-    """Choose a tag from the Arabic Treebank's sets, so that models carry over."""
-    if universal in ("VERB", "AUX") and own not in ("VBG", "NN") and "+" not in own:
-        if features.get("Voice") == "Pass":
-            return "VBN"
-        if features.get("Mood") == "Imp":
-            return "VB"
-        if "Aspect" in features or not _ARABIC_PENN.fullmatch(own):
-            return "VBD" if features.get("Aspect") == "Perf" else "VBP"
-    if "+" in own:
-        return own
-    tag = _RENAMED.get(own, own)
-    if universal == "ADJ" and tag.startswith("VB"):
-        return "JJ"  # A participle; in Arabic tags, VBN is a finite passive.
-    if _ARABIC_PENN.fullmatch(tag) and universal not in ("PUNCT", "SYM"):
-        return "NN" if universal == "NOUN" and tag == "VBN" else tag
-    kind = {"Rel": "WP", "Int": "WP", "Dem": "DT"}.get(features.get("PronType", ""))
-    return kind if kind and universal in ("PRON", "DET") else _UNIVERSAL_TAGS.get(universal)
-
-
 @lru_cache(maxsize=1 << 16)
 def _token(
     word: str, lemma: str, universal: str, own: str, listed: str, misc: str, language: Language
@@ -66,10 +39,10 @@ def _token(
     given_lemma = None if lemma == "_" else lemma
     gloss = more.get("Gloss")
     if language != "ar":
-        tag = _UNIVERSAL_TAGS.get(universal, "VB" if universal in ("VERB", "AUX") else None)
+        tag = PENN_TAGS.get(universal, "VB" if universal in ("VERB", "AUX") else None)
         found = Morphology._make((*inflection, given_lemma, gloss, None, word))
         return Token(word, tag if own == "_" else own, found)
-    tag = _arabic_tag(universal, own, features)
+    tag = arabic_tag(universal, own, features)
     gloss = gloss and gloss.replace(",", "/")
     found = arabic.analyze(word, tag, lemma=given_lemma, gloss=gloss, vocalized=more.get("Vform"))
     merged = [given or derived for given, derived in zip(inflection, found, strict=False)]
