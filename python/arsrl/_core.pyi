@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from arsrl.features.feature_set import Conjunction
 from arsrl.features.trees import Parsed
 from arsrl.svm.kernels import Part
+from arsrl.text.parser import Derivation, Unparsed
+from arsrl.text.weights import Schedule
 
 __all__ = [
     "Arrays",
@@ -169,8 +171,6 @@ class Machine:
         self, text: bytes, name: str, *, threads: int | None = None
     ) -> Classified: ...
 
-_Schedule = tuple[int, int, float]  # epochs, margin, dropout
-_Tokens = Sequence[tuple[bool, str]]  # whether each can be a head, and its attributes
 _Words = Sequence[Sequence[Sequence[tuple[int, str]]]]  # splits, pieces: a choice and features
 _Reading = tuple[int, list[int]]  # a word's split, and each piece's tag
 
@@ -188,12 +188,12 @@ class Parser:
     def weights(self) -> NDArray[np.int16]: ...
     def train(
         self,
-        examples: Sequence[tuple[_Tokens, Sequence[int]]],
-        schedule: _Schedule,
+        examples: Sequence[Derivation],
+        schedule: Schedule,
         threads: int | None,
         progress: Callable[[float], object] | None,
     ) -> None: ...
-    def parse(self, sentences: Sequence[_Tokens], threads: int | None) -> list[list[int]]:
+    def parse(self, sentences: Sequence[Unparsed], threads: int | None) -> list[list[int]]:
         """Return the actions that build each sentence's tree."""
 
 @final
@@ -209,7 +209,7 @@ class Tagger:
     def train(
         self,
         examples: Iterable[tuple[_Words, Sequence[_Reading]]],
-        schedule: _Schedule,
+        schedule: Schedule,
         threads: int | None,
         progress: Callable[[float], object] | None,
     ) -> None: ...

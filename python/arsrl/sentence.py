@@ -10,6 +10,8 @@ Span = tuple[int, int]
 """Tokens (or characters) from `start` up to, but excluding, `end`, counted from 0."""
 
 Language = Literal["ar", "en"]
+Kind = Literal["verb", "noun", "adjective"]
+Voice = Literal["active", "passive"]
 
 MAX_TOKENS = 2_000
 MAX_DEPTH = 200
@@ -138,6 +140,10 @@ class Proposition:
     """The `pick_up` of `pick_up.04`, where it is not the lemma."""
     pointers: tuple[str, ...] = field(default=(), compare=False)
     """The items of the PropBank line that this was read from, with their chains and links."""
+    kind: Kind | None = None
+    """An event noun, such as اعتقال, is a `noun`, and has its verb's lemma."""
+    voice: Voice | None = None
+    """Of a verb."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +170,9 @@ class Sentence:
     """The treebank's own brackets, if they have empty elements or indices, which `tree` omits."""
     columns: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Layers that are only passed on, such as `entities`: each a name and a cell for each token."""
+    is_split: bool = True
+    """`False` where a corpus gave only `text` and spans: the tokens are then cut only at spaces
+    and at the spans' edges, until a tagger splits them."""
 
     def text_of(self, spans: tuple[Span, ...]) -> str | None:
         """Return the words of `spans` as the user wrote them, or `None` if they are masked."""

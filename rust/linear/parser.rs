@@ -8,8 +8,12 @@
 //! Training searches until the gold parse falls off the beam, updates there (Collins and Roark,
 //! 2004), and goes on from the gold state, so that all of a long sentence is learnt from.
 
+mod outline;
+
 use std::cmp::Reverse;
 
+pub use self::outline::ArgumentSpan;
+use self::outline::Outline;
 use super::perceptron::{self, Schedule, Update, View};
 use super::weights::{Feature, Weights};
 use crate::progress::Monitor;
@@ -37,6 +41,29 @@ pub struct Tokens {
     attributes: Vec<Feature>,
     /// Whether each token can head a phrase.
     heads: Vec<bool>,
+    outline: Outline,
+}
+
+impl Tokens {
+    /// Have every parse of these tokens make a node of each of `spans`.
+    pub fn around(self, spans: &[ArgumentSpan]) -> Result<Self> {
+        Ok(Self { outline: Outline::new(spans, self.heads.len())?, ..self })
+    }
+}
+
+/// A token as it is given.
+pub struct Token<S> {
+    pub is_head: bool,
+    /// Separated by tabs.
+    pub attributes: S,
+}
+
+/// Which kinds of action a state allows.
+#[derive(Clone, Copy)]
+struct Moves {
+    attach: bool,
+    shift: bool,
+    join: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -114,14 +141,26 @@ impl Grammar {
         })
     }
 
-    /// Read tokens, each as whether it can be a head and its attributes, separated by tabs.
-    pub fn tokens<S: AsRef<str>>(&self, tokens: &[(bool, S)]) -> Tokens {
+    fn allows(&self, moves: Moves, action: Action) -> bool {
+        match action {
+            ATTACH => moves.attach,
+            _ if action < self.first_join => moves.shift,
+            _ => moves.join && action < self.labels.len(),
+        }
+    }
+
+    fn is_shift(&self, action: Action) -> bool {
+        (SHIFT_BARE..self.first_join).contains(&action)
+    }
+
+    pub fn tokens<S: AsRef<str>>(&self, tokens: &[Token<S>]) -> Tokens {
         let read = |text: &str| if text.is_empty() { UNKNOWN } else { Feature::named(text) };
-        let attributes = tokens.iter().flat_map(|(_, text)| {
-            let given = text.as_ref().split('\t').map(read);
+        let attributes = tokens.iter().flat_map(|token| {
+            let given = token.attributes.as_ref().split('\t').map(read);
             given.chain(std::iter::repeat(UNKNOWN)).take(self.attributes)
         });
-        Tokens { attributes: attributes.collect(), heads: tokens.iter().map(|t| t.0).collect() }
+        let heads = tokens.iter().map(|token| token.is_head).collect();
+        Tokens { attributes: attributes.collect(), heads, outline: Outline::default() }
     }
 }
 
@@ -188,13 +227,19 @@ impl<'a> Search<'a> {
         Self { grammar, view, tokens, states, values: Vec::new(), places: Vec::new(), scores }
     }
 
-    fn allows(&self, state: usize, action: Action) -> bool {
+    fn moves(&self, state: usize) -> Moves {
         let State { top, below, .. } = &self.states[state];
-        match action {
-            ATTACH => self.states[*below].top.joined,
-            _ if action < self.grammar.first_join => top.end < self.tokens.heads.len(),
-            _ => *below != 0 && action < self.grammar.labels.len(),
+        let (left, outline) = (&self.states[*below].top, &self.tokens.outline);
+        let join = *below != 0 && outline.may_reduce(left.start, top.end);
+        Moves {
+            attach: join && left.joined && outline.may_extend(left.start, left.end),
+            shift: top.end < self.tokens.heads.len() && outline.may_shift(top.start, top.end),
+            join,
         }
+    }
+
+    fn allows(&self, state: usize, action: Action) -> bool {
+        self.grammar.allows(self.moves(state), action)
     }
 
     /// Add the state that `action` leads to from `previous`, and return it.
@@ -202,7 +247,7 @@ impl<'a> Search<'a> {
         let State { top: right, below, .. } = self.states[previous];
         let State { top: left, below: rest, .. } = self.states[below];
         let label = self.grammar.labels[action];
-        let (top, below) = if (SHIFT_BARE..self.grammar.first_join).contains(&action) {
+        let (top, below) = if self.grammar.is_shift(action) {
             let at = right.end;
             let tag = self.tokens.attributes[at * self.grammar.attributes];
             let label = if action == SHIFT_BARE { tag } else { label };
@@ -269,13 +314,16 @@ impl<'a> Search<'a> {
             self.scores.fill(0);
             self.view.weights.add(&self.places, &mut self.scores);
             let on_gold = gold.filter(|gold| gold.0 == state).map(|gold| gold.1);
+            let (moves, top) = (self.moves(state), self.states[state].top);
+            let shift_cost = self.tokens.outline.shift_cost(top.start, top.end);
             for action in 0..self.grammar.labels.len() {
+                let cost = if self.grammar.is_shift(action) { shift_cost } else { 0 };
                 let strays = on_gold.is_some_and(|right| right != action);
                 let margin = if strays { self.view.margin } else { 0 };
                 let score = self.states[state].score + i64::from(self.scores[action]) + margin;
-                let entry = (Reverse(score), state, action);
+                let entry = (Reverse(score - cost), state, action);
                 if best.get(size - 1).is_none_or(|worst| entry < *worst)
-                    && self.allows(state, action)
+                    && self.grammar.allows(moves, action)
                 {
                     best.insert(best.partition_point(|other| *other < entry), entry);
                     best.truncate(size);

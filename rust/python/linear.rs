@@ -7,20 +7,55 @@ use rayon::prelude::*;
 
 use super::run;
 use crate::Result;
-use crate::linear::parser::{self, Action, Grammar};
+use crate::linear::parser::{self, Action, ArgumentSpan, Grammar, Token};
 use crate::linear::perceptron::Schedule;
 use crate::linear::tagger::{self, Reading, Tag, TagSet, Word};
 
-type Tokens = Vec<(bool, PyBackedStr)>;
+type Tokens = Vec<Token<PyBackedStr>>;
 type Words = Vec<Vec<Vec<(usize, PyBackedStr)>>>;
 
 impl<'py> FromPyObject<'_, 'py> for Schedule {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (epochs, margin, dropout) = object.extract()?;
-        Ok(Self { epochs, margin, dropout })
+        Ok(Self {
+            epochs: object.getattr("epochs")?.extract()?,
+            margin: object.getattr("margin")?.extract()?,
+            dropout: object.getattr("dropout")?.extract()?,
+        })
     }
+}
+
+// These come by the thousand, so their named tuples are read by position.
+
+impl<'py> FromPyObject<'_, 'py> for Token<PyBackedStr> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (is_head, attributes) = object.extract()?;
+        Ok(Self { is_head, attributes })
+    }
+}
+
+impl<'py> FromPyObject<'_, 'py> for ArgumentSpan {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (start, end, predicate) = object.extract()?;
+        Ok(Self { start, end, predicate })
+    }
+}
+
+#[derive(FromPyObject)]
+struct Unparsed {
+    tokens: Tokens,
+    spans: Vec<ArgumentSpan>,
+}
+
+#[derive(FromPyObject)]
+struct Derivation {
+    tokens: Tokens,
+    actions: Vec<Action>,
 }
 
 #[pyclass(module = "arsrl._core")]
@@ -48,12 +83,12 @@ impl Parser {
     fn train(
         &mut self,
         py: Python<'_>,
-        examples: Vec<(Tokens, Vec<Action>)>,
+        examples: Vec<Derivation>,
         schedule: Schedule,
         threads: Option<i64>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<()> {
-        let read = |(tokens, gold): (Tokens, _)| (self.0.grammar().tokens(&tokens), gold);
+        let read = |Derivation { tokens, actions }| (self.0.grammar().tokens(&tokens), actions);
         let examples: Vec<_> = examples.into_iter().map(read).collect();
         run(py, threads, progress, |monitor| self.0.train(&examples, schedule, monitor))
     }
@@ -61,12 +96,15 @@ impl Parser {
     fn parse(
         &self,
         py: Python<'_>,
-        sentences: Vec<Tokens>,
+        sentences: Vec<Unparsed>,
         threads: Option<i64>,
     ) -> PyResult<Vec<Vec<Action>>> {
         run(py, threads, None, |monitor| {
-            let parse = |tokens: &Tokens| self.0.parse(&self.0.grammar().tokens(tokens));
-            sentences.par_iter().map(|tokens| monitor.check().map(|()| parse(tokens))).collect()
+            let parse = |Unparsed { tokens, spans }: &Unparsed| {
+                monitor.check()?;
+                Ok(self.0.parse(&self.0.grammar().tokens(tokens).around(spans)?))
+            };
+            sentences.par_iter().map(parse).collect()
         })
     }
 }

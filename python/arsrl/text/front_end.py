@@ -16,11 +16,11 @@ from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Sentence, Token
 from arsrl.text import weights
 from arsrl.text.camel import Camel
-from arsrl.text.parser import Parser
+from arsrl.text.parser import ArgumentSpan, Parser
 from arsrl.text.splitting import Passage, split
 from arsrl.text.tagger import Tagger
 from arsrl.text.training import Training
-from arsrl.text.words import Analyzer, Word, in_arabic
+from arsrl.text.words import Analyzer, Marks, Word, in_arabic
 
 _T = TypeVar("_T")
 
@@ -77,6 +77,12 @@ class FrontEnd:
         return front_end, training.reparsed()
 
     def analyze(
+        self, text: str | Iterable[str], *, threads: int | None = None, **options: Any
+    ) -> Iterator[Sentence]:
+        """Like `tag_text`, with trees."""
+        return self.complete(self.tag_text(text, threads=threads, **options), threads=threads)
+
+    def tag_text(
         self,
         text: str | Iterable[str],
         *,
@@ -84,7 +90,7 @@ class FrontEnd:
         analyzer: Literal["trained", "camel"] = "trained",
         threads: int | None = None,
     ) -> Iterator[Sentence]:
-        """Yield the sentences of `text`, which is taken as `splitting.split` takes it.
+        """Yield the sentences of `text`, which is taken as `splitting.split` takes it, unparsed.
 
         Token `t` of sentence `s` is `s.text[slice(*t.offsets)]`, and `s.text` starts at
         character `s.offset` of the input.
@@ -99,15 +105,33 @@ class FrontEnd:
     ) -> Iterator[Sentence]:
         """Add the tags and trees that are missing. What is given stays, and no token is split."""
         for batch in _batches(sentences):
-            untagged = [i for i, s in enumerate(batch) if not all(t.tag for t in s.tokens)]
-            given = [_worded(batch[i]).tokens for i in untagged]
-            for i, found in zip(untagged, self._tagger.retag(given, threads), strict=True):
-                batch[i] = replace(batch[i], tokens=tuple(map(_filled, batch[i].tokens, found)))
-            unparsed = [i for i, s in enumerate(batch) if s.tokens and not s.tree]
-            tokens = [converted(in_arabic(batch[i]).tokens, full=self._full_tags) for i in unparsed]
-            for i, tree in zip(unparsed, self._parser.parse(tokens, threads), strict=True):
-                batch[i] = replace(batch[i], tree=tree)
-            yield from batch
+            yield from self.parse(self.tag(batch, threads), threads)
+
+    def tag(
+        self, sentences: Sequence[Sentence], threads: int | None, marks: Sequence[Marks] = ()
+    ) -> list[Sentence]:
+        """Add the tags that are missing. They honour each sentence's `marks`."""
+        batch = list(sentences)
+        untagged = [i for i, s in enumerate(batch) if not all(t.tag for t in s.tokens)]
+        given = [_worded(batch[i]).tokens for i in untagged]
+        for i, found in zip(untagged, self._tagger.retag(given, threads), strict=True):
+            batch[i] = replace(batch[i], tokens=tuple(map(_filled, batch[i].tokens, found)))
+        return batch
+
+    def parse(
+        self,
+        sentences: Sequence[Sentence],
+        threads: int | None,
+        around: Sequence[Sequence[ArgumentSpan]] = (),
+    ) -> list[Sentence]:
+        """Add the trees that are missing, each with a node for each span that it is `around`."""
+        batch = list(sentences)
+        unparsed = [i for i, s in enumerate(batch) if s.tokens and not s.tree]
+        tokens = [converted(in_arabic(batch[i]).tokens, full=self._full_tags) for i in unparsed]
+        spans = [around[i] if around else () for i in unparsed]
+        for i, tree in zip(unparsed, self._parser.parse(tokens, threads, spans), strict=True):
+            batch[i] = replace(batch[i], tree=tree)
+        return batch
 
     def to_parts(self) -> tuple[dict[str, Any], Arrays]:
         """Return what a model file holds: settings that JSON can store, and arrays."""
@@ -147,9 +171,8 @@ class FrontEnd:
             is_empty = False
             is_arabic = is_arabic or any(spelling.kind(w) == "arabic" for s in words for w in s)
             tokens = list(map(_placed, batch, analyzer.analyze(words, threads)))
-            trees = self._parser.parse(tokens, threads)
-            for (text, offset, _), leaves, tree in zip(batch, tokens, trees, strict=True):
-                yield Sentence(leaves, tree, predicates="unmarked", text=text, offset=offset)
+            for (text, offset, _), leaves in zip(batch, tokens, strict=True):
+                yield Sentence(leaves, predicates="unmarked", text=text, offset=offset)
         if not is_empty and not is_arabic:
             warnings.warn(
                 "The text has no Arabic words, and so no verbs.", ArsrlWarning, stacklevel=2

@@ -2,18 +2,36 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from arsrl import _core
 from arsrl.sentence import Constituent, Token
 from arsrl.text import weights
-from arsrl.text.parser_features import ATTRIBUTES, TEMPLATES, describe
+from arsrl.text.parser_features import ATTRIBUTES, TEMPLATES, DescribedToken, describe
 from arsrl.text.transitions import Action, actions_of, tree_of
 
 _BEAM = 8
 _MARGIN = 100
 _DROPOUT = 0.1
 _WEIGHTS_PER_TOKEN = 256
+
+
+class ArgumentSpan(NamedTuple):
+    """Tokens that must become a node, if possible under a phrase that holds their predicate."""
+
+    start: int
+    end: int
+    predicate: int
+
+
+class Unparsed(NamedTuple):
+    tokens: Sequence[DescribedToken]
+    spans: Sequence[ArgumentSpan]
+
+
+class Derivation(NamedTuple):
+    tokens: Sequence[DescribedToken]
+    actions: Sequence[int]
 
 
 class Parser:
@@ -55,16 +73,20 @@ class Parser:
         parser = cls(settings, weights.empty_table(size * _WEIGHTS_PER_TOKEN))
         numbers = {action: parser._actions.index(kept[action]) for action in kept}
         encoded = [
-            (describe(tokens), [numbers[action] for action in actions])
+            Derivation(describe(tokens), [numbers[action] for action in actions])
             for (tokens, _), actions in zip(examples, gold, strict=True)
         ]
-        parser.core.train(
-            encoded, (weights.epochs(size, quick=quick), _MARGIN, _DROPOUT), threads, progress
-        )
+        schedule = weights.Schedule(weights.epochs(size, quick=quick), _MARGIN, _DROPOUT)
+        parser.core.train(encoded, schedule, threads, progress)
         return parser
 
     def parse(
-        self, sentences: Sequence[Sequence[Token]], threads: int | None = None
+        self,
+        sentences: Sequence[Sequence[Token]],
+        threads: int | None = None,
+        around: Sequence[Sequence[ArgumentSpan]] | None = None,
     ) -> list[Constituent]:
-        parses = self.core.parse([describe(tokens) for tokens in sentences], threads)
+        """Give each sentence a tree with a node for each of its spans, of which no two cross."""
+        spans = around or [()] * len(sentences)
+        parses = self.core.parse(list(map(Unparsed, map(describe, sentences), spans)), threads)
         return [tree_of(self._actions[number] for number in parse) for parse in parses]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from arsrl.arabic import to_arabic
 from arsrl.arabic.closed_classes import GROUPS, governed_prepositions
@@ -85,8 +86,14 @@ _NOMINAL = ("NOUN", "ADJ", "POSS", "DEM", "ABBREV", "NN", "JJ", "DT", "CD", "PRP
 _CLAUSAL = ("PV", "IV", "CV", "PSEUDO", "SUB_CONJ", "REL", "PUNC", "CONJ", "VB", "W", "CC")
 
 
-def describe(tokens: Sequence[Token]) -> list[tuple[bool, str]]:
-    """Say of each token whether it can head a phrase, and give its `ATTRIBUTES`."""
+class DescribedToken(NamedTuple):
+    is_head: bool
+    """Whether it can head a phrase."""
+    attributes: str
+    """Its `ATTRIBUTES`, between tabs."""
+
+
+def describe(tokens: Sequence[Token]) -> list[DescribedToken]:
     described = []
     verb, since = "none", "start"
     recent: list[Collection[str]] = []  # The prepositions that the last few words still take.
@@ -100,7 +107,7 @@ def describe(tokens: Sequence[Token]) -> list[tuple[bool, str]]:
             distance = next((n for n, taken in enumerate(recent) if form in taken), None)
             of_word = f"{own}\t{verb}\t{governed} {distance is None}\t{distance}"
             recent = [takes, *recent[:3]]
-        described.append((heads, f"{of_tag}\t{of_word}\t{since}\t{ahead}"))
+        described.append(DescribedToken(heads, f"{of_tag}\t{of_word}\t{since}\t{ahead}"))
         if family(tag) == "verb":
             verb, since, recent = lemma, f"verb {'PASS' in tag}", []
         elif morphology.case in ("NOM", "ACC") or tag in ("PREP", "IN"):

@@ -114,9 +114,8 @@ class Tagger:
                     ]
                     yield describe(options), readings
 
-        tagger.core.train(
-            examples(), (weights.epochs(size, quick=quick), _MARGIN, _DROPOUT), threads, progress
-        )
+        schedule = weights.Schedule(weights.epochs(size, quick=quick), _MARGIN, _DROPOUT)
+        tagger.core.train(examples(), schedule, threads, progress)
         return tagger
 
     def analyze(self, sentences: Sequence[Sequence[str]], threads: int | None) -> list[list[Word]]:

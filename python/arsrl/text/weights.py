@@ -1,7 +1,7 @@
 """The learner's tables of weights: their size, their training time and their saved form."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,14 @@ Table = NDArray[np.int16]
 
 _FEWEST, _MOST = 1 << 16, 1 << 23
 _LARGE_CORPUS = 50_000
+
+
+class Schedule(NamedTuple):
+    """How the core's perceptron learns. `rust/linear/perceptron.rs` explains each field."""
+
+    epochs: int
+    margin: int
+    dropout: float
 
 
 def empty_table(wanted: int) -> Table:

@@ -1,7 +1,7 @@
 """What stage 2 reads and gives: written words, and the analyses of their pieces."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 from arsrl.errors import InputError
 from arsrl.sentence import Morphology, Sentence
@@ -17,6 +17,10 @@ class TaggedPiece(NamedTuple):
 
 
 Word = tuple[TaggedPiece, ...]
+
+Mark = Literal["verb", "active", "passive", "noun", "no verb"]
+Marks = Mapping[int, Mark]
+"""What is known of some of a sentence's tokens before they are tagged."""
 
 
 class Analyzer(Protocol):
