@@ -36,7 +36,7 @@ CLITICS = sentence(
     ),
 )
 MIXED = sentence(
-    "باعت شركة New York Times ( نيويورك تايمز ) 250 نسخة عام 2008 ب سعر 3.5 دولار .",
+    "باعت شركة New/NNP York/NNP Times/NNP ( نيويورك تايمز ) 250 نسخة عام 2008 ب سعر 3.5 دولار .",
     0,
     "bAE-i",
     argument("ARG0", 1, 9, probability=0.9),
