@@ -1,15 +1,17 @@
 """Each format, as documented and as people really save it."""
 
 import gzip
+import io
 import json
 from dataclasses import replace
 from pathlib import Path
 
 import conllu
+import numpy as np
 import pytest
 
 import arsrl
-from arsrl import Argument, Morphology, Proposition, Token
+from arsrl import Argument, Morphology, Proposition, Sentence, Token
 from arsrl.corpus import brackets
 from arsrl.errors import ArsrlWarning, InputError
 from corpus_samples import EXAMPLES, example, read_text, roles, saved
@@ -219,6 +221,21 @@ def test_the_first_jsonl_version_still_opens():
     )
     assert sentence.columns == (("entities", ("*", "(LOC)")),)
     assert (sentence.predicates, sentence.tree.children[0].label) == ("found", "S")
+
+
+def test_jsonl_is_written_as_the_first_version_was():
+    stream, path = io.StringIO(), CASES / "formats/version-1.jsonl"
+    arsrl.write(arsrl.read(path), stream)
+    assert stream.getvalue() == path.read_text(encoding="utf-8")
+
+
+def test_jsonl_takes_numpy_numbers_and_refuses_half_a_character():
+    argument = Argument("A", ((np.int64(0), 1),), np.float64("nan"), np.float32(0.5))
+    sentence = Sentence((Token(np.str_("a")),), None, (Proposition(0, arguments=(argument,)),))
+    arsrl.write([sentence], stream := io.StringIO())
+    assert '"spans":[[0,1]],"text":"a","score":null,"probability":0.5' in stream.getvalue()
+    with pytest.raises(InputError, match="not valid Unicode"):
+        arsrl.write([replace(sentence, document="\udcff")], stream)
 
 
 def test_jsonl_gives_each_arguments_text_and_offsets(tmp_path):

@@ -76,6 +76,11 @@ def test_unknown_options(tmp_path, options):
         ("jsonl", "[[3, 4]]", "[[3, 5]]", '1: "spans" is'),
         ("jsonl", '"predicate": 1', '"predicate": -1', '1: "predicate" is'),
         ("jsonl", '{"tree"', '{"version": 2, "tree"', "1: this is version 2"),
+        ("jsonl", '{"tree"', '{"version": 2, "tokens": 1, "tree"', "1: this is version 2"),
+        ("jsonl", "[[3, 4]]", "[3, 4]", r'1: "propositions\[0\].arguments\[1\].spans.* `array`'),
+        ("jsonl", '"role": "ARG0", ', "", "1: .* missing required field `role`"),
+        ("jsonl", '{"tree"', '{"language": "fr", "tree"', '1: "language" .*fr.*(?=\n.*ar or en)'),
+        ("jsonl", '{"tree"', '{"tokens": [{"morphology": {"root": 1}}], "tree"', "1: .*`root`"),
         ("jsonl", "]}]}]}", "]}", "1: this is not JSON"),
     ],
 )

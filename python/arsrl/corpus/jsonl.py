@@ -1,18 +1,26 @@
-"""JSON Lines, the format that holds everything: one sentence a line.
+"""JSON Lines, the format that holds everything: one sentence a line. `records` has its keys."""
 
-This is a saved format: every release opens the files of all earlier ones. Adding a key needs no
-new version, since readers pass over keys that they do not know. Changing a key's meaning does.
-"""
-
-import json
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any, get_args
+
+import msgspec
 
 from arsrl import arabic
 from arsrl.corpus import brackets
+from arsrl.corpus.records import (
+    VERSION,
+    ArgumentRecord,
+    Marking,
+    MorphologyRecord,
+    PropositionRecord,
+    SentenceRecord,
+    TokenRecord,
+    Versioned,
+    carried,
+)
 from arsrl.corpus.source import (
     TOO_DEEP,
     TOO_LONG,
@@ -24,6 +32,7 @@ from arsrl.corpus.source import (
     quoted,
 )
 from arsrl.corpus.tokens import LanguageGuess, make_token
+from arsrl.errors import InputError
 from arsrl.sentence import (
     MAX_TOKENS,
     Argument,
@@ -36,203 +45,10 @@ from arsrl.sentence import (
     Token,
 )
 
-VERSION = 1
-
-T = TypeVar("T")
-Record = dict[str, Any]
-
-_KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
-
-
-def _wrong(key: str, value: object, wanted: str) -> Malformed:
-    return Malformed(
-        f'"{key}" is {quoted(_encode(value))}.\nIt must be {wanted}; see docs/formats.md.'
-    )
-
-
-def _checked(value: object, key: str, kind: type[T]) -> T:
-    if type(value) is not kind:
-        raise _wrong(key, value, _KINDS[kind])
-    return value
-
-
-def _optional(record: Record, key: str, kind: type[T]) -> T | None:
-    value = record.get(key)
-    return None if value is None else _checked(value, key, kind)
-
-
-def _choice(record: Record, key: str, choices: tuple[str, ...]) -> Any:
-    if (value := record.get(key)) is not None and value not in choices:
-        raise _wrong(key, value, " or ".join(choices))
-    return value
-
-
-def _number(record: Record, key: str) -> float | None:
-    value = record.get(key)
-    if value is not None and (type(value) not in (int, float) or not abs(value) < 1e308):
-        raise _wrong(key, value, "a finite number")
-    return value
-
-
-def _spans(value: object, key: str, length: int) -> tuple[Span, ...]:
-    spans = []
-    for span in _checked(value, key, list):
-        match span:
-            case [int(start), int(end)] if 0 <= start < end <= length:
-                spans.append((start, end))
-            case _:
-                raise _wrong(key, value, f"[start, end] pairs with 0 <= start < end <= {length}")
-    return tuple(spans)
-
-
-@lru_cache(maxsize=1 << 16)
-def _features(*items: tuple[str, object]) -> Morphology:
-    found = {}
-    for name, value in items:
-        if name not in Morphology._fields:
-            raise _wrong("morphology", name, f"made of {', '.join(Morphology._fields)}")
-        if value is not None:
-            text = str(value) if type(value) is int else _checked(value, name, str)
-            is_spelling = name in ("lemma", "vocalized", "unvocalized") and arabic.has_arabic(text)
-            found[name] = arabic.to_buckwalter(text) if is_spelling else text
-    return Morphology(**found)
-
-
-def _morphology(value: object, key: str) -> Morphology:
-    try:
-        return _features(*_checked(value, key, dict).items())
-    except TypeError:  # A list or an object cannot be a key of the cache.
-        raise _wrong(key, value, "an object of strings") from None
-
-
-_shared_token = lru_cache(maxsize=1 << 16)(Token)
-
-
-def _token(record: Record, language: Language, text: str | None, is_complete: bool) -> Token:
-    word, tag, given = record.get("word"), record.get("tag"), record.get("morphology")
-    if given is None:
-        features = make_token(word, tag, language).morphology
-    else:
-        features = _morphology(given, "morphology")
-        if not is_complete:
-            derived = make_token(word, tag, language).morphology
-            features = Morphology(*(a or b for a, b in zip(features, derived, strict=True)))
-    match record.get("offsets"):
-        case None:
-            return _shared_token(word, tag, features)
-        case [int(start), int(end)] if 0 <= start <= end <= len(text or ""):
-            return Token(word, tag, features, (start, end))
-        case offsets:
-            raise _wrong("offsets", offsets, 'a [start, end] pair of places in "text"')
-
-
-def _argument(value: object, length: int) -> Argument:
-    record = _checked(value, "arguments", dict)
-    role, agreement = record.get("role"), record.get("agreement")
-    if not role or type(role) is not str:
-        raise _wrong("role", role, "a label such as ARG0")
-    return Argument(
-        role,
-        _spans(record.get("spans"), "spans", length),
-        _number(record, "score"),
-        _number(record, "probability"),
-        None if agreement is None else _morphology(agreement, "agreement"),
-    )
-
-
-def _proposition(value: object, length: int) -> Proposition:
-    record = _checked(value, "propositions", dict)
-    predicate, verb = record.get("predicate"), record.get("verb_spans")
-    if type(predicate) is not int or not 0 <= predicate < length:
-        raise _wrong("predicate", predicate, f"a token's index, from 0 to {length - 1}")
-    return Proposition(
-        predicate,
-        _optional(record, "lemma", str),
-        _optional(record, "roleset", str),
-        tuple([_argument(item, length) for item in _optional(record, "arguments", list) or ()]),
-        None if verb is None else _spans(verb, "verb_spans", length),
-        _optional(record, "roleset_name", str),
-        tuple((_optional(record, "pointers", str) or "").split()),
-    )
-
-
-def _columns(record: Record, length: int) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    columns = []
-    for name, text in (_optional(record, "columns", dict) or {}).items():
-        cells = tuple(_checked(text, name, str).split())
-        if len(cells) != length:
-            raise _wrong(name, text, f"{length} cells with spaces between them")
-        columns.append((name, cells))
-    return tuple(columns)
-
-
-def _sentence(record: Record, guess: LanguageGuess, place: Place) -> Sentence:
-    language = _choice(record, "language", ("ar", "en"))
-    text, bracketed = _optional(record, "text", str), _optional(record, "tree", str)
-    original, tree = _optional(record, "original_tree", str), None
-    if listed := _optional(record, "tokens", list):
-        if len(listed) > MAX_TOKENS:
-            raise Malformed(TOO_LONG)
-        records = [item if type(item) is dict else {"word": item} for item in listed]
-        words, tags = ([r.get(key) for r in records] for key in ("word", "tag"))
-        if not {*map(type, words), *map(type, tags)} <= {str, type(None)}:
-            raise _wrong("tokens", listed, 'words, or objects whose "word" and "tag" are strings')
-        if bracketed:
-            empty = None if brackets.EMPTY in tags else brackets.EMPTY
-            leaves = brackets.parse_leaves(bracketed, empty=empty)
-            if len(leaves.words) != len(records):
-                raise _wrong("tree", bracketed, f"a tree over the {len(records)} tokens")
-            tree = leaves.tree
-            if not any(tags) and "version" not in record:
-                tags = [make_token(None, tag, "en").tag for tag in leaves.tags]
-                records = [{**r, "tag": tag} for r, tag in zip(records, tags, strict=True)]
-        language = language or guess.of(words, tags)
-        tokens = tuple([_token(r, language, text, "version" in record) for r in records])
-    elif bracketed:
-        parsed = brackets.to_sentence(bracketed, language or guess)
-        tokens, tree, language = parsed.tokens, parsed.tree, parsed.language
-        original = original or parsed.original_tree
-    else:
-        raise Malformed('this line has neither "tokens" nor "tree".\nGive at least one of them.')
-    if original and len(brackets.parse_leaves(original).words) != len(tokens):
-        raise _wrong("original_tree", original, f"a tree over the {len(tokens)} tokens")
-    propositions = _optional(record, "propositions", list)
-    return Sentence(
-        tokens,
-        tree,
-        tuple([_proposition(item, len(tokens)) for item in propositions or ()]),
-        _choice(record, "predicates", ("given", "found", "unmarked"))
-        or ("unmarked" if propositions is None else "given"),
-        language,
-        _optional(record, "document", str),
-        text,
-        _optional(record, "offset", int),
-        place,
-        _optional(record, "part", int) or 0,
-        original,
-        _columns(record, len(tokens)),
-    )
-
-
-def _record(line: str) -> Record:
-    try:
-        record = json.loads(line)
-        if "\\ud" in line or "\\uD" in line:
-            _encode(record).encode()  # Half of a surrogate pair could never be written out.
-    except RecursionError:
-        raise Malformed(TOO_DEEP) from None
-    except ValueError as error:
-        cause = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else error
-        raise Malformed(f"this is not JSON ({cause}).\nPut one whole object on a line.") from None
-    if type(record) is not dict:
-        raise Malformed("this line is not a JSON object.\nPut one sentence on each line.")
-    if (version := _optional(record, "version", int) or VERSION) > VERSION:
-        raise Malformed(
-            f"this is version {version} of arsrl's JSONL, and this release reads up to version "
-            f"{VERSION}.\nUpgrade arsrl."
-        )
-    return record
+_SPELLINGS = ("lemma", "vocalized", "unvocalized")
+_CHOICES = {"language": get_args(Language), "predicates": get_args(Marking)}
+_token_fields = attrgetter(*TokenRecord.__struct_fields__)
+_encode = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item()).encode
 
 
 def read(source: Source) -> Items:
@@ -240,83 +56,183 @@ def read(source: Source) -> Items:
     for number, line in source.all_lines():
         if UNDECODED in line:
             yield source.not_text(number)
-        elif line and not line.isspace():
+        elif line.strip():
             try:
-                yield _sentence(_record(line), guess, source.at(number))
+                yield _sentence(_decoded(line), guess, source.at(number))
             except Malformed as problem:
                 yield Fault.at(source.at(number), problem)
 
 
-def _given(features: Morphology) -> dict[str, str]:
-    return {name: value for name, value in features._asdict().items() if value is not None}
+def _decoded(line: str) -> SentenceRecord:
+    try:
+        if (version := msgspec.json.decode(line, type=Versioned).version or VERSION) > VERSION:
+            raise Malformed(
+                f"this is version {version} of arsrl's JSONL, and this release reads up to version "
+                f"{VERSION}.\nUpgrade arsrl."
+            )
+        return msgspec.json.decode(line, type=SentenceRecord)
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at `$.")
+        if not (key := path.rstrip("`")):
+            message = "this line is not a JSON object.\nPut one sentence on each line."
+        elif key in _CHOICES:
+            message = f'"{key}" is wrong. {cause}.\nIt must be {" or ".join(_CHOICES[key])}.'
+        else:
+            message = f'"{key}" is wrong. {cause}.\ndocs/formats.md says what it must hold.'
+    except msgspec.DecodeError as error:
+        message = f"this is not JSON ({error}).\nPut one whole object on a line."
+    except RecursionError:
+        message = TOO_DEEP
+    raise Malformed(message)
+
+
+def _wrong(key: str, value: object, wanted: str) -> Malformed:
+    shown = quoted(_encode(value).decode())
+    return Malformed(f'"{key}" is {shown}.\nIt must be {wanted}; see docs/formats.md.')
+
+
+def _sentence(record: SentenceRecord, guess: LanguageGuess, place: Place) -> Sentence:
+    if record.tokens:
+        parsed = _from_tokens(record, guess)
+    elif record.tree:
+        parsed = brackets.to_sentence(record.tree, record.language or guess)
+    else:
+        raise Malformed('this line has neither "tokens" nor "tree".\nGive at least one of them.')
+    length, original = len(parsed.tokens), record.original_tree
+    if original and len(brackets.parse_leaves(original).words) != length:
+        raise _wrong("original_tree", original, f"a tree over the {length} tokens")
+    columns = {name: tuple(text.split()) for name, text in (record.columns or {}).items()}
+    for name, cells in columns.items():
+        if len(cells) != length:
+            raise _wrong(name, " ".join(cells), f"{length} cells with spaces between them")
+    return carried(
+        record,
+        Sentence,
+        tokens=parsed.tokens,
+        tree=parsed.tree,
+        propositions=tuple([_proposition(found, length) for found in record.propositions or ()]),
+        predicates=record.predicates or ("unmarked" if record.propositions is None else "given"),
+        language=parsed.language,
+        source=place,
+        part=record.part or 0,
+        original_tree=original or parsed.original_tree,
+        columns=tuple(columns.items()),
+    )
+
+
+def _from_tokens(record: SentenceRecord, guess: LanguageGuess) -> Sentence:
+    """Return the tokens that a line lists, with their tree and their language."""
+    listed = [t if isinstance(t, TokenRecord) else TokenRecord(t) for t in record.tokens or ()]
+    if len(listed) > MAX_TOKENS:
+        raise Malformed(TOO_LONG)
+    tags, tree, is_complete = [token.tag for token in listed], None, record.version is not None
+    if record.tree:
+        empty = None if brackets.EMPTY in tags else brackets.EMPTY
+        leaves = brackets.parse_leaves(record.tree, empty=empty)
+        if len(leaves.words) != len(listed):
+            raise _wrong("tree", record.tree, f"a tree over the {len(listed)} tokens")
+        tree = leaves.tree
+        if not any(tags) and not is_complete:
+            tags = [make_token(None, tag, "en").tag for tag in leaves.tags]
+            listed = [
+                msgspec.structs.replace(token, tag=tag)
+                for token, tag in zip(listed, tags, strict=True)
+            ]
+    for start, end in (token.offsets for token in listed if token.offsets):
+        if not 0 <= start <= end <= len(record.text or ""):
+            raise _wrong("offsets", (start, end), 'a [start, end] pair of places in "text"')
+    language = record.language or guess.of([token.word for token in listed], tags)
+    convert = _shared_token if record.text is None else _token  # With offsets, few recur.
+    tokens = tuple([convert(token, language, is_complete) for token in listed])
+    return Sentence(tokens, tree, language=language)
+
+
+def _token(record: TokenRecord, language: Language, is_complete: bool) -> Token:
+    features = _morphology(record.morphology) if record.morphology else Morphology()
+    if not (is_complete and record.morphology):
+        features = features.filled_from(make_token(record.word, record.tag, language).morphology)
+    return carried(record, Token, morphology=features)
+
+
+_shared_token = lru_cache(maxsize=1 << 16)(_token)
 
 
 @lru_cache(maxsize=1 << 16)
-def _token_json(word: str | None, tag: str | None, features: Morphology) -> str:
-    return _encode({"word": word, "tag": tag, "morphology": _given(features)})
+def _morphology(record: Any) -> Morphology:
+    given = {name: str(value) for name, value in msgspec.to_builtins(record).items()}
+    for name in _SPELLINGS:
+        if arabic.has_arabic(given.get(name, "")):
+            given[name] = arabic.to_buckwalter(given[name])
+    return Morphology(**given)
 
 
-def _argument_record(argument: Argument, sentence: Sentence) -> Record:
-    score, spans = argument.score, argument.spans
-    record: Record = {
-        "role": argument.role,
-        "spans": spans,
-        "text": sentence.text_of(spans),
-        "score": float(score) if score is not None and math.isfinite(score) else None,
-    }
-    if argument.probability is not None:
-        record["probability"] = float(argument.probability)
-    if argument.agreement is not None:
-        record["agreement"] = _given(argument.agreement)
-    if sentence.text is not None:
-        ends = [(sentence.tokens[a].offsets, sentence.tokens[b - 1].offsets) for a, b in spans]
-        offsets = [(first[0], last[1]) for first, last in ends if first and last]
-        record["offsets"] = offsets if len(offsets) == len(spans) else None
-    return record
+def _proposition(record: PropositionRecord, length: int) -> Proposition:
+    if not 0 <= record.predicate < length:
+        raise _wrong("predicate", record.predicate, f"a token's index, from 0 to {length - 1}")
+    _check_spans("verb_spans", record.verb_spans or (), length)
+    arguments = []
+    for argument in record.arguments or ():
+        _check_spans("spans", argument.spans, length)
+        agreement = argument.agreement and _morphology(argument.agreement)
+        arguments.append(carried(argument, Argument, agreement=agreement))
+    pointers = tuple((record.pointers or "").split())
+    return carried(record, Proposition, arguments=tuple(arguments), pointers=pointers)
 
 
-def _proposition_record(proposition: Proposition, sentence: Sentence) -> Record:
-    record: Record = {
-        "predicate": proposition.predicate,
-        "lemma": proposition.lemma,
-        "roleset": proposition.roleset,
-        "arguments": [_argument_record(argument, sentence) for argument in proposition.arguments],
-    }
-    if proposition.verb_spans is not None:
-        record["verb_spans"] = proposition.verb_spans
-    if proposition.roleset_name is not None:
-        record["roleset_name"] = proposition.roleset_name
-    if proposition.pointers:
-        record["pointers"] = " ".join(proposition.pointers)
-    return record
-
-
-def format_line(sentence: Sentence) -> str:
-    """Write one sentence as a line of JSON."""
-    record = {
-        "version": VERSION,
-        "language": sentence.language,
-        "document": sentence.document,
-        "part": sentence.part or None,
-        "text": sentence.text,
-        "offset": sentence.offset,
-        "predicates": sentence.predicates,
-        "propositions": [_proposition_record(p, sentence) for p in sentence.propositions],
-        "tree": brackets.format_tree(sentence) if sentence.tree else None,
-        "original_tree": sentence.original_tree,
-        "columns": {name: " ".join(cells) for name, cells in sentence.columns} or None,
-    }
-    # Tokens are most of a line and repeat all the time, so their JSON is cached and spliced in.
-    tokens = [_token_json(t.word, t.tag, t.morphology) for t in sentence.tokens]
-    if sentence.text is not None:
-        for index, token in enumerate(sentence.tokens):
-            if offsets := token.offsets:
-                tokens[index] = f'{tokens[index][:-1]},"offsets":[{offsets[0]},{offsets[1]}]}}'
-    head = _encode({key: value for key, value in record.items() if value is not None})
-    line = f'{head[:-1]},"tokens":[{",".join(tokens)}]}}\n'
-    # JSON allows these in strings, but many tools would end the line at them.
-    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+def _check_spans(key: str, spans: tuple[Span, ...], length: int) -> None:
+    for start, end in spans:
+        if not 0 <= start < end <= length:
+            raise _wrong(key, spans, f"[start, end] pairs with 0 <= start < end <= {length}")
 
 
 def write(corpus: Iterable[Sentence], lost: Counter[str]) -> Iterator[str]:
     return map(format_line, corpus)
+
+
+def format_line(sentence: Sentence) -> str:
+    """Write one sentence as a line of JSON."""
+    record = carried(
+        sentence,
+        SentenceRecord,
+        version=VERSION,
+        part=sentence.part or None,
+        propositions=[_proposition_record(found, sentence) for found in sentence.propositions],
+        tree=brackets.format_tree(sentence) if sentence.tree else None,
+        columns={name: " ".join(cells) for name, cells in sentence.columns} or None,
+        tokens=list(map(_token_record, sentence.tokens)),
+    )
+    try:
+        line = _encode(record).decode() + "\n"
+    except UnicodeEncodeError as error:
+        raise InputError(f"{error.object!r} is not valid Unicode. Check its encoding.") from None
+    # JSON allows these in strings, but many tools would end the line at them.
+    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+@lru_cache(maxsize=1 << 16)
+def _morphology_record(features: Morphology) -> Any:
+    return MorphologyRecord(*features)
+
+
+def _token_record(token: Token) -> TokenRecord:
+    """Do as `carried` does, but faster. Tokens are most of a line."""
+    record = TokenRecord(*_token_fields(token))
+    return msgspec.structs.replace(record, morphology=_morphology_record(token.morphology))
+
+
+def _proposition_record(proposition: Proposition, sentence: Sentence) -> PropositionRecord:
+    arguments = [_argument_record(argument, sentence) for argument in proposition.arguments]
+    pointers = " ".join(proposition.pointers) or None
+    return carried(proposition, PropositionRecord, arguments=arguments, pointers=pointers)
+
+
+def _argument_record(argument: Argument, sentence: Sentence) -> ArgumentRecord:
+    tokens, spans = sentence.tokens, argument.spans
+    offsets: object = msgspec.UNSET
+    if sentence.text is not None:
+        ends = [(tokens[start].offsets, tokens[end - 1].offsets) for start, end in spans]
+        placed = [(first[0], last[1]) for first, last in ends if first and last]
+        offsets = placed if len(placed) == len(spans) else None
+    agreement = argument.agreement and _morphology_record(argument.agreement)
+    text = sentence.text_of(spans)
+    return carried(argument, ArgumentRecord, text=text, offsets=offsets, agreement=agreement)
