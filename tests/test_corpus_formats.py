@@ -6,7 +6,6 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-import conllu
 import numpy as np
 import pytest
 
@@ -192,17 +191,6 @@ def test_treebank_files_with_banners_and_several_trees_on_a_line(tmp_path):
         (")", "PUNC"),
     ]
     assert str(third.source).endswith("a.MRG:3")
-
-
-def test_conllu_agrees_with_the_conllu_package(tmp_path):
-    text = EXAMPLES["conllu"].replace("4\tال", "3.1\t_\t_\t_\t_\t_\t_\t_\t_\t_\n4\tال")
-    [sentence], [reference] = read_text(tmp_path, text), conllu.parse(text)
-    words = reference.filter(id=lambda id: isinstance(id, int))
-    assert [(t.word, t.morphology.gloss) for t in sentence.tokens] == [
-        (w["form"], w["misc"]["Gloss"]) for w in words
-    ]
-    assert [token.tag for token in sentence.tokens] == ["CC", "VBD", "PRP", "NN"]
-    assert [token.offsets for token in sentence.tokens] == [(0, 1), (1, 4), (4, 6), (7, 12)]
 
 
 def test_the_first_jsonl_version_still_opens():

@@ -1,9 +1,11 @@
-"""CoNLL-U from Universal Dependencies: tokens, tags and morphology. Dependencies are not read."""
+"""CoNLL-U and CoNLL-U Plus: tokens, tags and morphology. Dependencies are not read."""
 
+import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any
+from unicodedata import normalize
 
 from conllu.exceptions import ParseException
 from conllu.parser import (
@@ -16,10 +18,11 @@ from conllu.parser import (
 
 from arsrl import arabic
 from arsrl.arabic.universal_tags import PENN_TAGS, arabic_tag
-from arsrl.corpus.columns import Block, Column, sentences
-from arsrl.corpus.source import UNDECODED, Items, Malformed, Source, quoted
+from arsrl.corpus.columns import Block, Column, as_cell, sentences
+from arsrl.corpus.source import UNDECODED, Fault, Items, Malformed, Source, quoted
 from arsrl.corpus.tokens import LanguageGuess
-from arsrl.sentence import Language, Morphology, Sentence, Span, Token
+from arsrl.errors import ArsrlWarning
+from arsrl.sentence import Language, Morphology, Place, Sentence, Span, Token
 
 _FEATURES = {
     "Definite": {"Def": "DEF", "Ind": "INDEF", "Cons": "DEF", "Red": "DEF", "Com": "DEF"},
@@ -34,6 +37,8 @@ _TOKEN_FIELDS = ("form", "lemma", "upos", "xpos", "feats", "misc")
 _Written = list[tuple[str, list[str]]]
 """Each word of the text, with the forms of the tokens that it stands for."""
 
+_pairs = lru_cache(maxsize=4096)(parse_dict_value)
+
 
 @lru_cache(maxsize=4096)
 def _id(cell: str) -> int | tuple[int, str, int] | None:
@@ -47,8 +52,8 @@ def _id(cell: str) -> int | tuple[int, str, int] | None:
 def _token(
     word: str, lemma: str, universal: str, own: str, listed: str, misc: str, language: Language
 ) -> Token:
-    features: dict[str, Any] = parse_dict_value(listed) or {}
-    more = parse_dict_value(misc) or {}
+    features: dict[str, Any] = _pairs(listed) or {}
+    more = _pairs(misc) or {}
     stated = Morphology(*(values.get(features.get(name, "")) for name, values in _FEATURES.items()))
     given_lemma, gloss = parse_nullable_value(lemma), more.get("Gloss")
     if language != "ar":
@@ -61,25 +66,39 @@ def _token(
     return Token(word, tag, stated.filled_from(found))
 
 
-def _offsets(text: str, written: _Written) -> list[Span] | None:
-    """Place each token in `text`.
+def _end(text: str, start: int, word: str) -> int | None:
+    """Return where `word` ends if it stands at `start`. Either may have its letters decomposed."""
+    if text.startswith(word, start):
+        return start + len(word)
+    composed, decomposed = normalize("NFC", word), normalize("NFD", word)
+    ends = range(start + len(composed), start + len(decomposed) + 1)
+    return next((end for end in ends if normalize("NFD", text[start:end]) == decomposed), None)
 
-    Tokens that do not spell their word, as when a letter is elided, each get the whole word.
-    """
+
+def _offsets(text: str, written: _Written) -> list[Span] | None:
     offsets: list[Span] = []
-    end = 0
-    for word, parts in written:
-        start = text.find(word, end)
-        if start < 0 or text[end:start].strip():
+    start = 0
+    for word, forms in written:
+        while text[start : start + 1].isspace():
+            start += 1
+        if (end := _end(text, start, word)) is None:
             return None
-        end = start + len(word)
-        if "".join(parts) != word:
-            offsets += [(start, end)] * len(parts)
-            continue
-        for part in parts:
-            offsets.append((start, start + len(part)))
-            start += len(part)
+        if len(forms) == 1:
+            offsets.append((start, end))
+        else:
+            offsets += _pieces(text, start, end, forms)
+        start = end
     return offsets
+
+
+def _pieces(text: str, start: int, end: int, forms: list[str]) -> list[Span]:
+    """Tokens that do not spell their word, as when a letter is elided, each get the whole word."""
+    edges = [start]
+    for form in forms:
+        if edge := _end(text, edges[-1], form):
+            edges.append(edge)
+    is_spelled = len(edges) > len(forms) and edges[-1] == end
+    return list(pairwise(edges)) if is_spelled else [(start, end)] * len(forms)
 
 
 def _words(ids: Column, forms: Column) -> tuple[list[int], _Written]:
@@ -111,51 +130,87 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.language = LanguageGuess(source)
-        self.comments: dict[str, str | None] = {}
+        self.fields = list(DEFAULT_FIELDS)
+        self.id_column = 0
+        self.document: str | None = None
+        self.text: str | None = None
+        self.first_unplaced: Place | None = None
+
+    def items(self) -> Items:
+        yield from sentences(self.source, self.blocks(), self.build)
+        if self.first_unplaced:
+            message = "the words do not spell `# text`. Sentences like this one have no offsets."
+            warnings.warn(f"{self.first_unplaced}: {message}", ArsrlWarning, stacklevel=2)
 
     def blocks(self) -> Iterator[Block]:
         """A sentence ends at a blank line or a comment, or where the next one's first word is."""
         block, previous = Block(), ""
         for number, line in self.source.all_lines():
-            is_comment, stripped = line.startswith("#"), line.strip()
-            row = [] if is_comment else stripped.split("\t" if "\t" in stripped else None)
-            id = row[0] if row else ""
+            stripped = line.strip()
+            row = stripped.split("\t" if "\t" in stripped else None)
+            # In the first column, a form may start with `#` too.
+            if line.startswith("#") and (self.id_column == 0 or "\t" not in line):
+                row = []
+            id = row[self.id_column] if 0 <= self.id_column < len(row) else ""
             may_start = not row or id == "1" or id.startswith("1-")
             if may_start and block.rows and not previous.startswith(("1-", "0.")):
                 yield block
-                block, self.comments["text"] = Block(), None
+                block, self.text = Block(), None
             block.add(number, line, row)
             previous = id or previous
-            if is_comment:
-                self.comments.update(parse_comment_line(line.replace(UNDECODED, "\ufffd")))
+            if stripped and not row:
+                self.note(number, line.replace(UNDECODED, "\N{REPLACEMENT CHARACTER}"))
         if block.rows:
             yield block
 
+    def note(self, number: int, comment: str) -> None:
+        for key, value in parse_comment_line(comment):
+            if key == "text":
+                self.text = value
+            elif key in ("newdoc", "newdoc id"):
+                self.document = value
+            elif key == "global.columns" and value:
+                self.fields = value.lower().split()
+                self.id_column = self.fields.index("id") if "id" in self.fields else -1
+                if "form" not in self.fields:
+                    message = "there is no FORM column.\nMerge this file with its treebank's words."
+                    raise Fault.at(self.source.at(number), message, "file")
+
     def build(self, block: Block) -> Sentence:
-        cells = block.columns(len(DEFAULT_FIELDS), "CoNLL-U")
-        if len(cells) > len(DEFAULT_FIELDS):
+        cells, length = block.columns(len(self.fields), "CoNLL-U"), len(block.rows)
+        if len(cells) > len(self.fields):
             raise Malformed(
-                "this row has more than CoNLL-U's ten columns.\n"
-                "Cut them off: roles on dependency heads cannot be read as spans."
+                f"this row has {len(cells)} columns, and CoNLL-U has {len(self.fields)}.\n"
+                "Name them all in a first line `# global.columns = ID FORM …`, or cut the rest off."
             )
-        columns = dict(zip(DEFAULT_FIELDS, cells, strict=True))
-        rows, written = _words(columns["id"], columns["form"])
-        own = {name: [columns[name][row] for row in rows] for name in _TOKEN_FIELDS}
-        language, text = self.language.of(own["form"], own["xpos"]), self.comments.get("text")
-        tokens = list(map(_token, *own.values(), repeat(language)))
-        if offsets := text and _offsets(text, written):
+        columns = dict.fromkeys(_TOKEN_FIELDS, ("_",) * length)
+        columns.update(zip(self.fields, cells, strict=True))
+        ids = columns.get("id") or tuple(map(str, range(1, length + 1)))
+        rows, written = _words(ids, columns["form"])
+        if len(rows) < length:
+            columns = {name: tuple([own[row] for row in rows]) for name, own in columns.items()}
+        language = self.language.of(columns["form"], columns["xpos"])
+        tokens = list(map(_token, *(columns[name] for name in _TOKEN_FIELDS), repeat(language)))
+        place = self.source.at(block.lines[0])
+        if offsets := self.text and _offsets(self.text, written):
             pairs = zip(tokens, offsets, strict=True)
             tokens = [Token(t.word, t.tag, t.morphology, span) for t, span in pairs]
+        elif self.text and not block.undecoded_line:
+            self.first_unplaced = self.first_unplaced or place
         return Sentence(
             tuple(tokens),
             predicates="unmarked",
             language=language,
-            document=self.comments.get("newdoc id"),
-            text=text,
-            source=self.source.at(block.lines[0]),
+            document=self.document,
+            text=self.text,
+            source=place,
+            columns=tuple(
+                (name.upper(), tuple(as_cell(cell or "_") for cell in own))
+                for name, own in columns.items()
+                if name not in DEFAULT_FIELDS
+            ),
         )
 
 
 def read(source: Source) -> Items:
-    reader = _Reader(source)
-    return sentences(source, reader.blocks(), reader.build)
+    return _Reader(source).items()
