@@ -10,6 +10,7 @@ from arsrl.corpus.source import (
     TOO_DEEP,
     TOO_LONG,
     UNDECODED,
+    Cost,
     Fault,
     Items,
     Malformed,
@@ -26,6 +27,8 @@ _ROOTS = ("", "TOP", "ROOT", "S1")
 _PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\(\s*[^\s()]*)|(\))|([^\s()]+)")
 _BRACKET_WORD = re.compile(r"(\((?:PUNC|-[LR]RB-)\s+)([()])\)")
 _INDEX = re.compile(r"\([^\s()]+[-=]\d+[\s(]")
+# Past these, a tree is not held any longer to look for its end. A root and a leaf add two levels.
+_DEEPEST, _MOST_BRACKETS = MAX_DEPTH + 2, 50 * MAX_TOKENS
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,7 +201,7 @@ def tree_texts(source: Source) -> Iterator[tuple[int, str | Malformed]]:
             if depth <= 0:
                 yield first, "".join(parts) + line[start : bracket.end()]
                 parts, first, size, depth, start = [], number, 0, 0, bracket.end()
-            elif depth > MAX_DEPTH + 2 or size > 50 * MAX_TOKENS:
+            elif depth > _DEEPEST or size > _MOST_BRACKETS:
                 yield first, Malformed(TOO_DEEP if depth > MAX_DEPTH else TOO_LONG)
                 depth, start, skipping = 0, len(line), True
                 break
@@ -217,12 +220,12 @@ def _is_whole(line: str, balance: int) -> bool:
 
 def read(source: Source) -> Items:
     language = LanguageGuess(source)
-    document = None if source.name == "<stdin>" else source.stem
+    document = None if source.is_stdin else source.stem
     for line, text in tree_texts(source):
         if isinstance(text, Malformed):
             yield Fault.at(source.at(line), text)
             continue
-        costs = "sentence" if "(" in text else "line"
+        costs: Cost = "sentence" if "(" in text else "line"
         if UNDECODED in text:
             yield source.not_text(line + text.partition(UNDECODED)[0].count("\n"), costs)
             continue

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 
 from arsrl.corpus.brackets import full_label, is_too_deep, rooted, split_label
 from arsrl.corpus.source import TOO_DEEP, Malformed, quoted
@@ -136,7 +137,8 @@ def _clash(one: Argument, other: Argument) -> bool:
         first, second = sorted((sorted(one.spans), sorted(other.spans)))
         if len(first) > 1 and first[-1][0] >= second[0][0]:
             return True
-    return any(a < c < b < d or c < a < d < b for a, b in one.spans for c, d in other.spans)
+    pairs = map(sorted, product(one.spans, other.spans))
+    return any(start < inner < end < outer for (start, end), (inner, outer) in pairs)
 
 
 def _cells(spans: list[tuple[int, int, str]], length: int) -> list[str]:

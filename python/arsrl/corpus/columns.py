@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from arsrl.corpus.cells import read_roles, role_cells
 from arsrl.corpus.source import TOO_LONG, UNDECODED, Fault, Items, Malformed, Source
 from arsrl.corpus.tokens import MASKED_LEMMA
-from arsrl.sentence import MAX_TOKENS, Proposition, Sentence
+from arsrl.sentence import MAX_TOKENS, Argument, Place, Proposition, Sentence, Span
 
 Column = tuple[str, ...]
 OPEN_SENSE = "XX"
@@ -20,10 +20,14 @@ OPEN_SENSE = "XX"
 class Block:
     """The rows of one sentence, and the problems found in them so far."""
 
+    source: Source
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     problems: list[Malformed] = field(default_factory=list)
     undecoded_line: int | None = None
+
+    def place(self, row: int = 0) -> Place:
+        return self.source.at(self.lines[row])
 
     def add(self, number: int, line: str, row: list[str]) -> None:
         """Add a line with its cells. A comment has none."""
@@ -57,34 +61,44 @@ class Block:
         return list(zip(*self.rows, strict=True))
 
     def propositions(
-        self, predicates: Sequence[tuple[int, str | None, str | None]], roles: Sequence[Column]
+        self, lemmas: Mapping[int, str], rolesets: Column, roles: Sequence[Column]
     ) -> tuple[Proposition, ...]:
-        """Give the k-th role column to the k-th (token, lemma, roleset)."""
-        if len(roles) != len(predicates):
+        """Give the k-th role column to the k-th predicate. `lemmas` has each one's, by its row."""
+        if len(roles) != len(lemmas):
             raise Malformed(
-                f"this sentence has {len(predicates)} predicate(s) but {len(roles)} role "
+                f"this sentence has {len(lemmas)} predicate(s) but {len(roles)} role "
                 "column(s).\nGive each predicate one column, in order."
             )
         found = []
-        for (token, lemma, roleset), column in zip(predicates, roles, strict=True):
+        for token, column in zip(lemmas, roles, strict=True):
             try:
                 arguments, verb = read_roles(column)
             except Malformed as problem:
                 self.problems.append(problem)
                 continue
-            lemma = None if lemma in (MASKED_LEMMA, "-") else lemma
-            name, sense = split_roleset(roleset, lemma)
-            spans = None if verb == ((token, token + 1),) else verb
-            found.append(Proposition(token, lemma, sense, arguments, spans, name))
+            found.append(proposition(token, lemmas[token], rolesets[token], arguments, verb))
         return tuple(found)
 
 
-def split_roleset(roleset: str | None, lemma: str | None) -> tuple[str | None, str | None]:
-    """Split `pick_up.04` into its name, unless that is just the lemma, and its sense."""
-    name, _, sense = (roleset or "").rpartition(".")
-    return (
-        None if name in ("", lemma, MASKED_LEMMA) else name,
-        None if sense in ("", "-", OPEN_SENSE) else sense,
+def proposition(
+    predicate: int,
+    lemma: str | None,
+    roleset: str,
+    arguments: tuple[Argument, ...],
+    verb: tuple[Span, ...],
+    pointers: tuple[str, ...] = (),
+) -> Proposition:
+    """Make a proposition without what says nothing, such as the name of `pick.04` for `pick`."""
+    lemma = None if lemma in (MASKED_LEMMA, "-") else lemma
+    name, _, sense = roleset.rpartition(".")
+    return Proposition(
+        predicate,
+        lemma,
+        roleset=None if sense in ("", "-", OPEN_SENSE) else sense,
+        arguments=arguments,
+        verb_spans=None if verb == ((predicate, predicate + 1),) else verb,
+        roleset_name=None if name in ("", lemma, MASKED_LEMMA) else name,
+        pointers=pointers,
     )
 
 
@@ -99,7 +113,7 @@ class RoleColumns:
         return any("(V*" in line for _, line in self._source.all_lines())
 
     def filled(
-        self, roles: Sequence[Column], predicates: Sequence[int], length: int
+        self, roles: Sequence[Column], predicates: Collection[int], length: int
     ) -> list[Column]:
         """Return the role columns, with just `V` in each if the file has none."""
         # Files of automatic parses keep the gold file's columns, with `-` in every cell.
@@ -109,7 +123,7 @@ class RoleColumns:
         return [("*",) * row + ("(V*)",) + ("*",) * (length - row - 1) for row in predicates]
 
 
-def sentences(source: Source, blocks: Iterable[Block], build: Callable[[Block], Sentence]) -> Items:
+def sentences(blocks: Iterable[Block], build: Callable[[Block], Sentence]) -> Items:
     """Yield each block's sentence, or else all of its problems."""
     for block in blocks:
         try:
@@ -117,24 +131,23 @@ def sentences(source: Source, blocks: Iterable[Block], build: Callable[[Block], 
         except Malformed as problem:
             block.problems.append(problem)
         if block.undecoded_line:  # Any other problem would only follow from this one.
-            yield source.not_text(block.undecoded_line)
+            yield block.source.not_text(block.undecoded_line)
             continue
         if not block.problems:
             yield sentence
         for index, found in enumerate(sorted(block.problems, key=lambda problem: problem.row)):
-            place = source.at(block.lines[found.row])
-            yield Fault.at(place, found, "nothing" if index else "sentence")
+            yield Fault.at(block.place(found.row), found, "nothing" if index else "sentence")
 
 
 def paragraphs(source: Source) -> Iterator[Block]:
     """Yield the runs of rows between blank lines."""
-    block = Block()
+    block = Block(source)
     for number, line in source.all_lines():
         if row := line.split():
             block.add(number, line, row)
         elif block.rows:
             yield block
-            block = Block()
+            block = Block(source)
     if block.rows:
         yield block
 

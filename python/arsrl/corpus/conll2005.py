@@ -20,6 +20,8 @@ from arsrl.corpus.tokens import MASKED_WORD, NO_TAG, LanguageGuess, make_token
 from arsrl.sentence import Sentence
 
 _ENTITY = re.compile(r"\((PER|LOC|ORG|MISC)\*?\)?|\(\w+\)")
+_STARLESS = re.compile(r"^(\(\w+)\)$")
+"""CoNLL-2012 writes an entity of one token as `(PERSON)`."""
 
 
 class _Layout(NamedTuple):
@@ -52,13 +54,13 @@ def _layout(row: list[str]) -> _Layout:
 
 def _blocks(source: Source) -> Iterator[Block]:
     """A sentence ends at a blank line, or where its tree closes and another opens."""
-    block, parse, root, depth = Block(), None, "", 0
+    block, parse, root, depth = Block(source), None, "", 0
     for number, line in source.all_lines():
         row = line.split()
         cell = row[parse] if parse and parse < len(row) else ""
         if block.rows and (not row or (parse and not depth and cell.startswith(root))):
             yield block
-            block = Block()
+            block = Block(source)
         if row:
             if not block.rows:
                 parse, depth = _layout(row).parse, 0
@@ -79,40 +81,35 @@ def _marks_predicates(source: Source) -> bool:
 
 
 def read(source: Source) -> Items:
-    guess, role_columns, is_marked = (
-        LanguageGuess(source),
-        RoleColumns(source),
-        _marks_predicates(source),
-    )
+    guess, role_columns = LanguageGuess(source), RoleColumns(source)
+    is_marked = _marks_predicates(source)
 
     def build(block: Block) -> Sentence:
         columns = block.columns(2, "CoNLL-2005")
         layout, words = _layout(block.rows[0]), columns[0]
         blank = ("-",) * len(words)
-        tags, parse, senses, lemmas = (columns[place] if place else blank for place in layout[:4])
+        places = (layout.tag, layout.parse, layout.sense, layout.lemma)
+        tags, parse, senses, lemmas = (columns[place] if place else blank for place in places)
         if any("(V*" in cell for place in layout.others for cell in columns[place]):
             raise Malformed(
                 "a role column comes before the lemmas, or is damaged in this row.\n"
                 "Put the word first, and the lemma and the role columns last."
             )
         others = [columns[i] for i in layout.others if columns[i].count("*") < len(words)]
-        rows = [row for row, lemma in enumerate(lemmas) if lemma != "-"]
+        marked = {row: lemma for row, lemma in enumerate(lemmas) if lemma != "-"}
         roles = columns[layout.lemma + 1 :] if layout.lemma else []
         language = guess.of(words, tags)
         return Sentence(
             tuple(map(make_token, words, tags, repeat(language))),
             cells.read_tree(parse),
-            block.propositions(
-                [(row, lemmas[row], senses[row]) for row in rows],
-                role_columns.filled(roles, rows, len(words)),
-            ),
+            block.propositions(marked, senses, role_columns.filled(roles, marked, len(words))),
             "given" if is_marked else "unmarked",
             language,
-            source=source.at(block.lines[0]),
+            source=block.place(),
             columns=tuple({_layer_name(column): column for column in others}.items()),
         )
 
-    return sentences(source, _blocks(source), build)
+    return sentences(_blocks(source), build)
 
 
 def _layer_name(column: tuple[str, ...]) -> str:
@@ -127,15 +124,9 @@ def write(corpus: Iterable[Sentence], lost: Counter[str]) -> Iterator[str]:
     for sentence in corpus:
         lemmas, senses, roles = predicate_columns(sentence, lost)
         entities = dict(sentence.columns).get("entities", ("*",) * len(lemmas))
+        starred = [_STARLESS.sub(r"\1*)", cell) if cell != "*" else cell for cell in entities]
+        words = [as_cell(token.word or MASKED_WORD) for token in sentence.tokens]
+        tags = [as_cell(token.tag or NO_TAG) for token in sentence.tokens]
         yield format_rows(
-            [
-                [as_cell(token.word or MASKED_WORD) for token in sentence.tokens],
-                [as_cell(token.tag or NO_TAG) for token in sentence.tokens],
-                cells.tree_cells(sentence),
-                [
-                    re.sub(r"^(\(\w+)\)$", r"\1*)", cell) if cell != "*" else cell
-                    for cell in entities
-                ],
-                *(senses, lemmas, *roles),
-            ]
+            [words, tags, cells.tree_cells(sentence), starred, senses, lemmas, *roles]
         )

@@ -27,11 +27,12 @@ _NUMBERS = tuple(map(str, range(MAX_TOKENS + 2)))
 _DOCUMENT, _PART, _NUMBER, _WORD, _TAG, _PARSE, _LEMMA, _ROLESET, _SHARED = range(9)
 # The columns that are only passed on: their place, and the cell that says nothing.
 OTHER_COLUMNS = {
-    "word_senses": (8, "-"),
-    "speakers": (9, "-"),
-    "entities": (10, "*"),
+    "word_senses": (_SHARED, "-"),
+    "speakers": (_SHARED + 1, "-"),
+    "entities": (_SHARED + 2, "*"),
     "coreference": (-1, "-"),
 }
+_FIRST_ROLE = _SHARED + 3
 
 
 def layout_of(row: list[str]) -> str | None:
@@ -44,16 +45,16 @@ def layout_of(row: list[str]) -> str | None:
 
 def _blocks(source: Source) -> Iterator[Block]:
     """Split rows into sentences by their token numbers, so that blank lines matter little."""
-    block, after_blank = Block(), False
+    block, after_blank = Block(source), False
     for number, line in source.all_lines():
         row = line.split()
         if not row or row[0][0] == "#":
             after_blank = True
             continue
-        index = row[2] if len(row) > 2 else None
+        index = row[_NUMBER] if len(row) > _NUMBER else None
         if block.rows and (index == "0" or (after_blank and index != _NUMBERS[len(block.rows)])):
             yield block
-            block = Block()
+            block = Block(source)
         block.add(number, line, row)
         after_blank = False
     if block.rows:
@@ -61,8 +62,8 @@ def _blocks(source: Source) -> Iterator[Block]:
 
 
 def _marks_predicates(source: Source) -> bool:
-    rows = (line.split(None, 8) for _, line in source.all_lines())
-    return any(len(row) > 7 and row[7] != "-" and row[0][0] != "#" for row in rows)
+    rows = (line.split(None, _SHARED) for _, line in source.all_lines())
+    return any(len(row) > _ROLESET and row[_ROLESET] != "-" and row[0][0] != "#" for row in rows)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -70,12 +71,11 @@ def _arabic_token(cell: str, tag: str) -> Token:
     """Read a bare word, or `word#lemma#unvocalized#vocalized`, in which the word may hold `#`."""
     parts = cell.split("#")
     extra = len(parts) - 4
-    if extra < 0 or (extra % 3 and extra % 4):
-        return make_token(cell, tag, "ar")
-    size = 1 + extra // (4 if extra % 3 else 3)
+    # A word's own `#` recurs in its three spellings, and perhaps in its lemma.
+    size = 1 + next((extra // times for times in (3, 4) if extra % times == 0), -1)
     pieces = (parts[:size], parts[size : -2 * size], parts[-2 * size : -size], parts[-size:])
     word, lemma, bare, vocalized = map("#".join, pieces)
-    if not word:
+    if size < 1 or not word:
         return make_token(cell, tag, "ar")
     token = make_token(word, tag, "ar")
     features = arabic.analyze(token.word, token.tag, lemma=lemma, vocalized=vocalized)
@@ -98,7 +98,7 @@ class _Reader:
 
     def items(self) -> Items:
         is_whole = True
-        for item in sentences(self.source, _blocks(self.source), self.build):
+        for item in sentences(_blocks(self.source), self.build):
             yield from self.faults
             self.faults.clear()
             is_whole = is_whole and isinstance(item, Sentence)
@@ -107,22 +107,23 @@ class _Reader:
             yield from self.pointers.left_over()
 
     def build(self, block: Block) -> Sentence:
-        document = next((row[0] for row in block.rows if UNDECODED not in row[0]), self.document)
+        names = (row[_DOCUMENT] for row in block.rows)
+        document = next((name for name in names if UNDECODED not in name), self.document)
         if document != self.document:
             self.document, self.documents, self.index = document, self.documents + 1, -1
         self.index += 1
         if self.is_release:
-            columns = block.columns(8, "propbank-release's layout")
-            roles, others, part = columns[8:], [], "0"
+            columns = block.columns(_SHARED, "propbank-release's layout")
+            roles, others, part = columns[_SHARED:], [], "0"
         else:
-            columns = block.columns(12, "CoNLL-2012")
-            roles, part = columns[11:-1], columns[1][0]
+            columns = block.columns(_SHARED + len(OTHER_COLUMNS), "CoNLL-2012")
+            roles, part = columns[_FIRST_ROLE:-1], columns[_PART][0]
             others = [
                 (name, columns[place])
                 for name, (place, blank) in OTHER_COLUMNS.items()
-                if columns[place].count(blank) < len(block.rows) > columns[place].count("-")
+                if set(columns[place]) not in ({blank}, {"-"})
             ]
-        numbers, words, tags, parse, lemmas, rolesets = columns[2:8]
+        numbers, words, tags, parse, lemmas, rolesets = columns[_NUMBER:_SHARED]
         _check_numbers(numbers, part)
         language = self.language.of(words, tags)
         if language == "ar":
@@ -145,14 +146,11 @@ class _Reader:
         return Sentence(
             tokens,
             tree,
-            block.propositions(
-                [(row, found[row], rolesets[row]) for row in rows],
-                self.role_columns.filled(roles, rows, len(tokens)),
-            ),
+            block.propositions(found, rolesets, self.role_columns.filled(roles, rows, len(tokens))),
             "given" if self.is_marked else "unmarked",
             language,
             None if document == "-" else document,
-            source=self.source.at(block.lines[0]),
+            source=block.place(),
             part=int(part),
             columns=tuple(others),
         )
@@ -219,7 +217,8 @@ def word_cell(token: Token, language: Language) -> str:
     """Write a word, with its lemma and spellings if it is Arabic and they add something."""
     word, features = token.word or MASKED_WORD, token.morphology
     plain = make_token(token.word, token.tag, language).morphology
-    if language != "ar" or (features.lemma, *features[8:]) == (None, *plain[8:]):
+    is_plain = (features.vocalized, features.unvocalized) == (plain.vocalized, plain.unvocalized)
+    if language != "ar" or (is_plain and features.lemma is None):
         return as_cell(word)
     parts = (word, features.lemma or "DEFAULT", features.unvocalized, features.vocalized)
     cell = as_cell("#".join(part or "" for part in parts))

@@ -13,8 +13,8 @@ def without_node(sentence: Sentence) -> tuple[int, int]:
     if not arguments or sentence.tree is None:
         return len(arguments), len(arguments)
     nodes = {(phrase.start, phrase.end) for phrase in sentence.tree.walk()}
-    missing = (any(b - a > 1 and (a, b) not in nodes for a, b in arg.spans) for arg in arguments)
-    return sum(missing), len(arguments)
+    nodes.update((token, token + 1) for token in range(len(sentence.tokens)))
+    return sum(not nodes.issuperset(argument.spans) for argument in arguments), len(arguments)
 
 
 @dataclass(slots=True)

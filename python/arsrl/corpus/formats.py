@@ -11,7 +11,7 @@ from arsrl.corpus.cells import CELL
 from arsrl.corpus.pointer_lines import LINE, TREE_EXTENSIONS
 from arsrl.corpus.source import UNDECODED, Items, Source, UnknownFormat
 from arsrl.corpus.tables import is_table
-from arsrl.errors import InputError, OptionError
+from arsrl.errors import InputError, unknown
 from arsrl.sentence import Sentence
 
 
@@ -61,7 +61,7 @@ _TREE_OPENING = re.compile(r"\s*(\(\s*)+[A-Za-z][!-'+-~]*(\s+[^\s()]+\s*\)\s*\(|
 
 def checked(name: str, choices: Iterable[str]) -> str:
     if name.lower() not in choices:
-        raise OptionError(f"{name!r} is not a format here. Choose from {', '.join(choices)}.")
+        raise unknown("format", name, choices)
     return name.lower()
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Protocol
 
@@ -16,7 +17,9 @@ from arsrl.corpus.pointer_lines import document_key
 from arsrl.corpus.source import Fault, Items, Source, split_name
 from arsrl.corpus.tokens import make_token
 from arsrl.errors import InputError
-from arsrl.sentence import Language, Morphology, Sentence, Token
+from arsrl.sentence import Inflection, Language, Place, Sentence, Token
+
+_TOKENS_SHOWN = 8
 
 
 class Layer(Protocol):
@@ -31,9 +34,9 @@ def _retagged(token: Token, parsed: Token, language: Language) -> Token:
     """Give a token the parser's tag, and take away what its old tag showed."""
     word = token.word or parsed.word
     old, new = (make_token(word, tag, language).morphology for tag in (token.tag, parsed.tag))
-    kept = [None if by_tag else own for own, by_tag in zip(token.morphology, old[:6], strict=False)]
-    pairs = zip((*kept, *token.morphology[6:]), new, strict=True)
-    return Token(word, parsed.tag, Morphology._make(a or b for a, b in pairs), token.offsets)
+    pairs = zip(token.morphology.inflection, old.inflection, strict=True)
+    kept = Inflection._make(None if by_tag else own for own, by_tag in pairs)
+    return Token(word, parsed.tag, token.morphology.inflected(kept).filled_from(new), token.offsets)
 
 
 class _Parses:
@@ -57,7 +60,7 @@ class _Parses:
         )
         index = next(differing, None)
         if parsed is None or index is not None or len(ours) != len(theirs):
-            window = slice(index or 0, (index or 0) + 8)
+            window = slice(index or 0, (index or 0) + _TOKENS_SHOWN)
             return Fault.at(
                 sentence.source,
                 "the parser's tree does not match this sentence.\n"
@@ -68,9 +71,7 @@ class _Parses:
             )
         return replace(
             sentence,
-            tokens=tuple(
-                _retagged(a, b, sentence.language) for a, b in zip(ours, theirs, strict=True)
-            ),
+            tokens=tuple(map(_retagged, ours, theirs, repeat(sentence.language))),
             tree=parsed.tree,
             original_tree=None,
             propositions=tuple(replace(p, pointers=()) for p in sentence.propositions),
@@ -134,7 +135,7 @@ class Overlay:
     def _sources(self, sentence: Sentence) -> list[Source]:
         if self._only:
             return [self._only]
-        file = Path(sentence.source.file if sentence.source else "")
+        file = Path(_file(sentence.source))
         names = (document_key(name) for name in (sentence.document, split_name(file)[0]) if name)
         sources = next((self._named[name] for name in names if name in self._named), [])
         return [source for source in sources if source.path != file]
@@ -142,16 +143,18 @@ class Overlay:
     def over(self, items: Items) -> Items:
         current: list[Source] | None = None
         layer: Layer | None = None
-        skipped: list[str] = []
+        skipped: list[Place | None] = []
         for item in items:
             if isinstance(item, Fault):
-                skipped += [item.file] * (item.costs == "sentence")
+                if item.costs == "sentence":
+                    skipped.append(item.place)
                 yield item
                 continue
             if (sources := self._sources(item)) != current:
                 # A bad sentence at the border between two files belongs to the one that it names.
-                here = item.source and item.source.file
-                own = [file for file in skipped if self._only or file == here]
+                own = [
+                    place for place in skipped if self._only or _file(place) == _file(item.source)
+                ]
                 yield from _finish(layer, len(skipped) - len(own))
                 current, skipped = sources, own
                 layer = next(filter(None, map(self._opener, sources)), None)
@@ -170,6 +173,10 @@ class Overlay:
             except Fault as fault:  # The layer's file ends here, but the corpus goes on.
                 yield Fault.at(None, fault)
         yield from _finish(layer, len(skipped))
+
+
+def _file(place: Place | None) -> str:
+    return place.file if place else ""
 
 
 def _finish(layer: Layer | None, skipped: int) -> Items:

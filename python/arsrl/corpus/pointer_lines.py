@@ -60,7 +60,7 @@ class PointerLines:
                 if UNDECODED in line:
                     self.faults.append(source.not_text(number, "line"))
                 elif match := LINE.match(line):
-                    self._add(source.at(number), *match.groups())
+                    self._add(source.at(number), match)
                 elif line.strip():
                     message = (
                         "this is not a PropBank line.\nIt needs a file, a tree number, a terminal "
@@ -68,16 +68,8 @@ class PointerLines:
                     )
                     self.faults.append(Fault.at(source.at(number), message, "line"))
 
-    def _add(
-        self,
-        place: Place,
-        path: str,
-        tree: str,
-        terminal: str,
-        lemma: str,
-        roleset: str,
-        items: str,
-    ) -> None:
+    def _add(self, place: Place, match: re.Match[str]) -> None:
+        path, tree, terminal, lemma, roleset, items = match.groups()
         key = self.paths.get(path) or self.paths.setdefault(path, document_key(path))
         lines = self.documents.setdefault(key, {}).setdefault(int(tree), [])
         same = (line.place for line in lines if line.terminal == int(terminal))

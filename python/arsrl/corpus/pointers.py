@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from arsrl import arabic
 from arsrl.corpus import brackets
-from arsrl.corpus.columns import split_roleset
+from arsrl.corpus.columns import proposition
 from arsrl.corpus.pointer_lines import PointerLine, PointerLines, document_key, mismatch
 from arsrl.corpus.source import Fault, Items, Malformed, quoted
+from arsrl.corpus.tokens import NO_TAG
 from arsrl.sentence import Argument, Language, Proposition, Sentence, Span
 
 _ITEM = re.compile(r"(\d{1,9}:\d{1,9}(?:[*,;]\d{1,9}:\d{1,9})*)-(\S+)")
@@ -58,8 +59,9 @@ def full_tree(sentence: Sentence) -> Node:
             node = node.parent or top
         else:
             start = words
-            words += tag != brackets.EMPTY or not sentence.original_tree
-            node.children.append(Node(tag or "XX", node, start, words, word or bare))
+            if tag != brackets.EMPTY or not sentence.original_tree:
+                words += 1
+            node.children.append(Node(tag or NO_TAG, node, start, words, word or bare))
     root = top.children[0]
     root.parent = None
     return root
@@ -180,9 +182,7 @@ def _proposition(line: PointerLine, terminals: list[Node], sentence: Sentence) -
     items = tuple(line.items.split())
     arguments, verb = resolve(terminals, items, sentence.language)
     lemma, roleset = line.names(sentence.language)
-    name, sense = split_roleset(roleset, lemma)
-    spans = None if verb == ((predicate.start, predicate.end),) else verb
-    return Proposition(predicate.start, lemma, sense, arguments, spans, name, items)
+    return proposition(predicate.start, lemma, roleset, arguments, verb, items)
 
 
 def annotate(trees: Items, lines: PointerLines, document: str | None) -> Items:

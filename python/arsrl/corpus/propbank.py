@@ -119,8 +119,9 @@ def write(
     Without it they point into the corpus's own documents, whose trees therefore cannot change.
     """
     counts: Counter[str] = Counter()
+    name, stream = trees or (None, None)
     for sentence in corpus:
-        document = as_cell(trees[0] if trees else sentence.document or "-")
+        document = as_cell(name or sentence.document or "-")
         tree = _Tree(sentence)
         propositions = sentence.propositions
         is_unchanged = all(p.pointers and tree.still_fits(p) for p in propositions)
@@ -132,14 +133,13 @@ def write(
                 + f"-{role}"
                 for chain, role in items
             ]
-            annotator = (
-                "arsrl" if any(a.score is not None for a in proposition.arguments) else "gold"
-            )
+            is_predicted = any(argument.score is not None for argument in proposition.arguments)
+            annotator = "arsrl" if is_predicted else "gold"
             yield (
                 f"{document} {counts[document]} {numbers[tree.words[proposition.predicate]]} "
                 f"{annotator} {_names(proposition, sentence)} ----- "
                 f"{' '.join(written or proposition.pointers)}\n"
             )
         counts[document] += 1
-        if trees:
-            trees[1].write(f"{tree.root}\n")
+        if stream:
+            stream.write(f"{tree.root}\n")

@@ -13,14 +13,14 @@ _MASKED = (Token(None),)
 def read(source: Source) -> Items:
     def build(block: Block) -> Sentence:
         lemmas, *roles = block.columns(1, "props")
-        predicates = [(row, lemma, None) for row, lemma in enumerate(lemmas) if lemma != "-"]
+        predicates = {row: lemma for row, lemma in enumerate(lemmas) if lemma != "-"}
         return Sentence(
             _MASKED * len(lemmas),
-            propositions=block.propositions(predicates, roles),
-            source=source.at(block.lines[0]),
+            propositions=block.propositions(predicates, ("-",) * len(lemmas), roles),
+            source=block.place(),
         )
 
-    return sentences(source, paragraphs(source), build)
+    return sentences(paragraphs(source), build)
 
 
 def write(corpus: Iterable[Sentence], lost: Counter[str]) -> Iterator[str]:

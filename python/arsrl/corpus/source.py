@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from itertools import islice
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 from arsrl.errors import InputError, OptionError
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Place, Sentence
@@ -23,6 +23,9 @@ UNDECODED = "\udcff"
 # Python's own `surrogateescape` would do, but fails on UTF-16.
 codecs.register_error("arsrl", lambda error: (UNDECODED, cast(UnicodeDecodeError, error).end))
 
+Cost = Literal["sentence", "line", "file", "nothing"]
+"""What is lost by going on after a fault. A sentence's second fault costs nothing more."""
+
 
 class Fault(InputError):
     """A problem at a known place.
@@ -30,14 +33,13 @@ class Fault(InputError):
     Readers yield faults among their sentences, so that the caller can stop, skip or list them.
     """
 
-    costs = "sentence"
-    """What is lost by going on: a `sentence`, a `line`, a `file`, or `nothing` more."""
-    file = ""
+    costs: Cost = "sentence"
+    place: Place | None = None
 
     @classmethod
-    def at(cls, place: Place | None, message: object, costs: str = "sentence") -> "Fault":
+    def at(cls, place: Place | None, message: object, costs: Cost = "sentence") -> "Fault":
         fault = cls(f"{place}: {message}" if place else str(message))
-        fault.costs, fault.file = costs, place.file if place else ""
+        fault.costs, fault.place = costs, place
         return fault
 
 
@@ -70,15 +72,15 @@ TOO_DEEP = (
 )
 
 
-def quoted(text: object) -> str:
+def quoted(text: object, limit: int = 60) -> str:
     """Quote a piece of the input for a message, cut to a readable length."""
     shown = str(text)
-    return f"`{shown if len(shown) <= 60 else shown[:60] + '…'}`"
+    return f"`{shown if len(shown) <= limit else shown[:limit] + '…'}`"
 
 
 def split_name(path: Path) -> tuple[str, str]:
     """Return a file's stem and its extension in lower case, looking past `.gz`."""
-    name = path.name[:-3] if path.name.lower().endswith(".gz") else path.name
+    name = path.stem if path.suffix.lower() == ".gz" else path.name
     stem, _, extension = name.rpartition(".")
     return (stem, extension.lower()) if stem else (name, "")
 
@@ -99,11 +101,12 @@ class Source:
     def __init__(self, path: Path, encoding: str) -> None:
         self.path = self._stored = path
         self.encoding = encoding
-        self.name = "<stdin>" if str(path) == "-" else str(path)
+        self.is_stdin = str(path) == "-"
+        self.name = "<stdin>" if self.is_stdin else str(path)
         self.stem, self.extension = split_name(path)
-        if str(path) == "-" or not path.is_file():
+        if self.is_stdin or not path.is_file():
             with (
-                nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream,
+                nullcontext(sys.stdin.buffer) if self.is_stdin else path.open("rb") as stream,
                 tempfile.NamedTemporaryFile(prefix="arsrl-", delete=False) as copy,
             ):
                 self._stored = Path(copy.name)
@@ -113,7 +116,7 @@ class Source:
     def at(self, line: int) -> Place:
         return Place(self.name, line)
 
-    def not_text(self, line: int, costs: str = "sentence") -> Fault:
+    def not_text(self, line: int, costs: Cost = "sentence") -> Fault:
         message = (
             f"this is not {self.encoding} text.\n"
             "Name the file's encoding with --encoding, such as cp1256 or utf-16."

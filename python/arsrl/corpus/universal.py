@@ -108,19 +108,19 @@ def _words(ids: Column, forms: Column) -> tuple[list[int], _Written]:
     covered = 0
     for row, (cell, form) in enumerate(zip(ids, forms, strict=True)):
         expected = len(rows) + 1
-        match _id(cell):
-            case int(number) if number == expected and form:
-                if number > covered:
-                    written.append((form, []))
-                written[-1][1].append(form)
-                rows.append(row)
-            case (first, "-", covered) if first == expected:
+        id = _id(cell)
+        first, sign, last = id if isinstance(id, tuple) else (id, None, 0)
+        if id == expected and form:
+            if expected > covered:
                 written.append((form, []))
-            case (_, ".", _):
-                pass
-            case _:
-                message = f"this should be word {expected}, but has the ID {quoted(cell)}"
-                raise Malformed(f"{message} or no form.\nCheck for a lost row.", row)
+            written[-1][1].append(form)
+            rows.append(row)
+        elif sign == "-" and first == expected:
+            written.append((form, []))
+            covered = last
+        elif sign != ".":
+            message = f"this should be word {expected}, but has the ID {quoted(cell)} or no form."
+            raise Malformed(f"{message}\nCheck for a lost row.", row)
     if not rows:
         raise Malformed("this sentence has no words.\nAdd them, or remove it.")
     return rows, written
@@ -137,14 +137,14 @@ class _Reader:
         self.first_unplaced: Place | None = None
 
     def items(self) -> Items:
-        yield from sentences(self.source, self.blocks(), self.build)
+        yield from sentences(self.blocks(), self.build)
         if self.first_unplaced:
             message = "the words do not spell `# text`. Sentences like this one have no offsets."
             warnings.warn(f"{self.first_unplaced}: {message}", ArsrlWarning, stacklevel=2)
 
     def blocks(self) -> Iterator[Block]:
         """A sentence ends at a blank line or a comment, or where the next one's first word is."""
-        block, previous = Block(), ""
+        block, previous = Block(self.source), ""
         for number, line in self.source.all_lines():
             stripped = line.strip()
             row = stripped.split("\t" if "\t" in stripped else None)
@@ -155,7 +155,7 @@ class _Reader:
             may_start = not row or id == "1" or id.startswith("1-")
             if may_start and block.rows and not previous.startswith(("1-", "0.")):
                 yield block
-                block, self.text = Block(), None
+                block, self.text = Block(self.source), None
             block.add(number, line, row)
             previous = id or previous
             if stripped and not row:
@@ -191,19 +191,18 @@ class _Reader:
             columns = {name: tuple([own[row] for row in rows]) for name, own in columns.items()}
         language = self.language.of(columns["form"], columns["xpos"])
         tokens = list(map(_token, *(columns[name] for name in _TOKEN_FIELDS), repeat(language)))
-        place = self.source.at(block.lines[0])
         if offsets := self.text and _offsets(self.text, written):
             pairs = zip(tokens, offsets, strict=True)
             tokens = [Token(t.word, t.tag, t.morphology, span) for t, span in pairs]
         elif self.text and not block.undecoded_line:
-            self.first_unplaced = self.first_unplaced or place
+            self.first_unplaced = self.first_unplaced or block.place()
         return Sentence(
             tuple(tokens),
             predicates="unmarked",
             language=language,
             document=self.document,
             text=self.text,
-            source=place,
+            source=block.place(),
             columns=tuple(
                 (name.upper(), tuple(as_cell(cell or "_") for cell in own))
                 for name, own in columns.items()
