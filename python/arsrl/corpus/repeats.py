@@ -1,6 +1,7 @@
 """Reading files one after another, and noticing one that holds the sentences of an earlier one."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import chain, islice
 
@@ -37,13 +38,20 @@ def once(parts: list[Part], report: Callable[[str], None]) -> Items:
 
 def _without_copies(parts: list[Part], report: Callable[[str], None]) -> list[Part]:
     """Of parts that are equal byte for byte, keep the one with the shortest name."""
+    sizes = Counter(map(_sizes, parts))
+    suspects = [part for part in parts if sizes[_sizes(part)] > 1]
     originals: dict[tuple[bytes, ...], Part] = {}
-    for part in sorted(parts, key=lambda part: len(_name(part))):
+    copies = set()
+    for part in sorted(suspects, key=lambda part: len(_name(part))):
         original = originals.setdefault(tuple(map(_digest, part.sources)), part)
         if original is not part:
             report(f"left out (a copy of {_name(original)}): {_name(part)}")
-    kept = set(originals.values())
-    return [part for part in parts if part in kept]
+            copies.add(part)
+    return [part for part in parts if part not in copies]
+
+
+def _sizes(part: Part) -> tuple[int, ...]:
+    return tuple(source.path.stat().st_size for source in part.sources)
 
 
 def _digest(source: Source) -> bytes:
