@@ -7,7 +7,7 @@ import arsrl
 
 _PAGE = (Path(__file__).parents[1] / "docs/formats.md").read_text(encoding="utf-8")
 _BLOCKS = re.findall(r"^```([\w-]+)\n(.*?)^```", _PAGE, re.DOTALL | re.MULTILINE)
-EXAMPLES = {name: text for name, text in _BLOCKS if name not in ("python", "morphology")}
+EXAMPLES = {name: text for name, text in _BLOCKS if name not in ("python", "morphology", "json")}
 _ANALYSES = [text for name, text in _BLOCKS if name == "morphology"]
 MORPHOLOGY = dict(zip(("lemma", "solutions", "mada", "camel"), _ANALYSES, strict=True))
 MORPHOLOGY["conllu"] = EXAMPLES["conllu"]

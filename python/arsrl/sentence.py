@@ -173,6 +173,8 @@ class Sentence:
     is_split: bool = True
     """`False` where a corpus gave only `text` and spans: the tokens are then cut only at spaces
     and at the spans' edges, until a tagger splits them."""
+    id: str | int | None = None
+    """The corpus's own name for the sentence, which is only passed on."""
 
     def text_of(self, spans: tuple[Span, ...]) -> str | None:
         """Return the words of `spans` as the user wrote them, or `None` if they are masked."""

@@ -1,5 +1,6 @@
 """JSON Lines, the format that holds everything: one sentence a line. `records` has its keys."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -9,16 +10,17 @@ from typing import Any, get_args
 import msgspec
 
 from arsrl import arabic
-from arsrl.corpus import brackets
+from arsrl.corpus import brackets, spans
 from arsrl.corpus.records import (
     VERSION,
     ArgumentRecord,
     Marking,
     MorphologyRecord,
+    Outline,
     PropositionRecord,
     SentenceRecord,
+    SpanSentenceRecord,
     TokenRecord,
-    Versioned,
     carried,
 )
 from arsrl.corpus.source import (
@@ -36,6 +38,7 @@ from arsrl.errors import InputError
 from arsrl.sentence import (
     MAX_TOKENS,
     Argument,
+    Kind,
     Language,
     Morphology,
     Place,
@@ -43,10 +46,13 @@ from arsrl.sentence import (
     Sentence,
     Span,
     Token,
+    Voice,
 )
 
 _SPELLINGS = ("lemma", "vocalized", "unvocalized")
-_CHOICES = {"language": get_args(Language), "predicates": get_args(Marking)}
+_CHOICES = {"language": Language, "predicates": Marking, "kind": Kind, "voice": Voice}
+_NO_TOKENS = re.compile(rb"(null|\[\s*\])?")
+_PAIRS = re.compile(rb"\[\s*\[")
 _token_fields = attrgetter(*TokenRecord.__struct_fields__)
 _encode = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item()).encode
 
@@ -58,25 +64,40 @@ def read(source: Source) -> Items:
             yield source.not_text(number)
         elif line.strip():
             try:
-                yield _sentence(_decoded(line), guess, source.at(number))
+                record, place = _decoded(line), source.at(number)
+                if isinstance(record, SpanSentenceRecord):
+                    yield spans.to_sentence(record, guess, place)
+                else:
+                    yield _sentence(record, guess, place)
             except Malformed as problem:
                 yield Fault.at(source.at(number), problem)
 
 
-def _decoded(line: str) -> SentenceRecord:
+def _has_span_layout(line: Outline) -> bool:
+    if line.text is None or line.tree:
+        return False
+    if _NO_TOKENS.fullmatch(line.tokens):
+        return bool(line.words or line.propositions)
+    return _PAIRS.match(line.tokens) is not None
+
+
+def _decoded(line: str) -> SentenceRecord | SpanSentenceRecord:
     try:
-        if (version := msgspec.json.decode(line, type=Versioned).version or VERSION) > VERSION:
+        outline = msgspec.json.decode(line, type=Outline)
+        if (version := outline.version or VERSION) > VERSION:
             raise Malformed(
                 f"this is version {version} of arsrl's JSONL, and this release reads up to version "
                 f"{VERSION}.\nUpgrade arsrl."
             )
+        if _has_span_layout(outline):
+            return msgspec.json.decode(line, type=SpanSentenceRecord)
         return msgspec.json.decode(line, type=SentenceRecord)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$.")
         if not (key := path.rstrip("`")):
             message = "this line is not a JSON object.\nPut one sentence on each line."
-        elif key in _CHOICES:
-            message = f'"{key}" is wrong. {cause}.\nIt must be {" or ".join(_CHOICES[key])}.'
+        elif choices := get_args(_CHOICES.get(key.rpartition(".")[2])):
+            message = f'"{key}" is wrong. {cause}.\nIt must be {" or ".join(choices)}.'
         else:
             message = f'"{key}" is wrong. {cause}.\ndocs/formats.md says what it must hold.'
     except msgspec.DecodeError as error:
@@ -97,7 +118,10 @@ def _sentence(record: SentenceRecord, guess: LanguageGuess, place: Place) -> Sen
     elif record.tree:
         parsed = brackets.to_sentence(record.tree, record.language or guess)
     else:
-        raise Malformed('this line has neither "tokens" nor "tree".\nGive at least one of them.')
+        raise Malformed(
+            'this line has neither "tokens" nor "tree".\n'
+            'Give one of them, or "text" with "propositions".'
+        )
     length, original = len(parsed.tokens), record.original_tree
     if original and len(brackets.parse_leaves(original).words) != length:
         raise _wrong("original_tree", original, f"a tree over the {length} tokens")

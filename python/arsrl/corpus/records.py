@@ -11,14 +11,15 @@ from dataclasses import fields
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import UNSET, Meta, Struct, defstruct, field
+from msgspec import UNSET, Meta, Raw, Struct, defstruct, field
 
-from arsrl.sentence import Language, Morphology, Span
+from arsrl.sentence import Kind, Language, Morphology, Span, Voice
 
 VERSION = 1
 
 T = TypeVar("T")
 Marking = Literal["given", "found", "unmarked"]
+Role = Annotated[str, Meta(min_length=1)]
 
 _NULL: Any = field(default_factory=lambda: None)
 """The default of a key that is written even as `null`."""
@@ -44,7 +45,7 @@ class TokenRecord(Record, frozen=True):
 
 
 class ArgumentRecord(Record, frozen=True):
-    role: Annotated[str, Meta(min_length=1)]
+    role: Role
     spans: tuple[Span, ...]
     text: Any = UNSET  # Derived, as `offsets` is, and never read.
     score: float | None = _NULL
@@ -57,19 +58,28 @@ class PropositionRecord(Record, frozen=True):
     predicate: int
     lemma: str | None = _NULL
     roleset: str | None = _NULL
+    kind: Kind | None = None
+    voice: Voice | None = None
     arguments: list[ArgumentRecord] | None = None
     verb_spans: tuple[Span, ...] | None = None
     roleset_name: str | None = None
     pointers: str | None = None
 
 
-class Versioned(Record, frozen=True):
-    """All that is known of a line from a later release."""
+class Outline(Record, frozen=True):
+    """As much of a line as shows its version and its layout."""
 
     version: int | None = None
+    text: Any = None
+    tree: Any = None
+    tokens: Raw = Raw()
+    words: Raw = Raw()
+    propositions: Raw = Raw()
 
 
-class SentenceRecord(Versioned, frozen=True):
+class SentenceRecord(Record, frozen=True):
+    version: int | None = None
+    id: str | int | None = None
     language: Language | None = None
     document: str | None = None
     part: int | None = None
@@ -80,7 +90,40 @@ class SentenceRecord(Versioned, frozen=True):
     tree: str | None = None
     original_tree: str | None = None
     columns: dict[str, str] | None = None
+    is_split: bool = True
     tokens: list[TokenRecord | str | None] | None = None
+
+
+# The span layout, in which every place is a pair of character offsets into `text`.
+
+
+class SpanWordRecord(Record, frozen=True):
+    span: Span
+
+
+class SpanArgumentRecord(Record, frozen=True):
+    role: Role
+    span: Span
+
+
+class SpanPropositionRecord(Record, frozen=True, kw_only=True):
+    predicate: Span
+    kind: Kind | None = None
+    lemma: str | None = None
+    roleset: str | None = None
+    passive: bool | None = None
+    voice: Voice | None = None
+    arguments: list[SpanArgumentRecord] | None = None
+
+
+class SpanSentenceRecord(Record, frozen=True, kw_only=True):
+    id: str | int | None = None
+    language: Language | None = None
+    document: str | None = None
+    text: str
+    tokens: list[Span] | None = None
+    words: list[SpanWordRecord] | None = None
+    propositions: list[SpanPropositionRecord] | None = None
 
 
 def carried(value: object, kind: type[T], **converted: object) -> T:
