@@ -32,6 +32,16 @@ PARTS = [
     "😀",
     "»",
     "\u200f",
+    "\u200b",
+    "\ufffd",
+    "أ.ف",
+    "Co",
+    ")",
+    "-",
+    ":",
+    "#",
+    "۝",
+    "\r",
 ]
 texts = st.lists(st.sampled_from([*PARTS, "كتب " * 30, " " * 150, "ب" * 150]), max_size=20).map(
     "".join
@@ -56,7 +66,22 @@ def words(text):
         ["ماذا؟!", "لا شيء...", "حسنا"],
         ["وصل د. أحمد وجورج دبليو ب. أمس."],
         ["ولد عام 1950م.", "ثم هاجر."],
-        ["1. وصل الوفد."],
+        ["1. وصل الوفد.", "2. غادر الوفد."],
+        ["الشروط هي: 1. دفع الرسوم 2. تقديم الطلب.", "كانت النتيجة: 3.", "ثم تغيرت."],
+        ["وقعت شركة Nile Ltd. عقد شراء.", "قالت إن شركة النيل ش.م.ع. حققت أرباحا."],
+        ["شركة Nile Inc. أعلنت إفلاسها.", "تنافست Nile Inc. وشركة أخرى."],
+        ["باعت حصتها في Nile Corp.", "وقال مديرها إنه راض."],
+        ["باعت حصتها في Nile Corp.", "ارتفعت الأسهم بعد ذلك."],
+        ["نشرت صحيفة U.S. News تقريرا عن John F. Kennedy أمس."],
+        ["تأسست النيل (ش.م.ع.) وبدأت العمل."],
+        ["بني السور عام 300 ق.م. في عهد الملك.", "هدم عام 50 ق.م.", "وبقيت أبوابه."],
+        ["هدم عام 50 ق. م.", "بقيت أبوابه."],
+        ["حضر أ.د. سمير ود. وليد وأ.د. هدى.", "الجائزة لد. طالب حسن."],
+        ["يحتاج الجسم إلى فيتامين د.", "وقد يسبب نقصه التعب."],
+        ["عاملهم بكل ود.", "ثم غادر.", "ليس منه بد.", "الوقت ضيق."],
+        ["اشترى أقلاما وكتبا إلخ. من السوق."],
+        ['قال: "انتهى الأمر. "', "ثم خرج."],
+        ["هذا أول الكلام ۝١", "وهذا ثانيه ۝ ١٢", "وهذا ثالثه ﴿٣﴾", "وهذا آخره ۝"],
         ["زر www.example.org/a.html.", "أو راسل a.b@example.org اليوم."],
     ],
 )
@@ -66,15 +91,42 @@ def test_sentences_end_where_a_reader_ends_them(expected):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_blank_line_ends_a_sentence_and_a_line_does_on_request(newline):
-    text = "\ufeff" + newline.join(["عنوان", "", "وصل", "الوفد. وغادر", ""])
-    assert sentences(text) == ["عنوان", f"وصل{newline}الوفد.", "وغادر"]
-    assert sentences(text, one_per_line=True) == ["عنوان", "وصل", "الوفد. وغادر"]
+    text = "\ufeff" + newline.join(["عنوان", "", "وصل إلى", "عمان. وغادر", ""])
+    assert sentences(text) == ["عنوان", f"وصل إلى{newline}عمان.", "وغادر"]
+    assert sentences(text, one_per_line=True) == ["عنوان", "وصل إلى", "عمان. وغادر"]
 
 
 def test_numbers_latin_words_and_emoji_stay_whole():
     family = "👨\u200d👩\u200d👧"
     expected = ["ب", "1,250.5", "%", "10:30", "COVID-19", "café", family, "👍🏽", "🇪🇬", "كتـــب"]
     assert words(f"ب1,250.5% 10:30 COVID-19 café{family}👍🏽🇪🇬كتـــب") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("عن د.ب.أ وأ.ش.أ ولبي.بي.سي", "عن د.ب.أ و أ.ش.أ ول بي.بي.سي"),
+        ("النيل ش.م.ع. وNile Co.، وU.S. Steel", "النيل ش.م.ع. و Nile Co. ، و U.S. Steel"),
+        ("د.سمير ود. هدى ولأ.د. علي لـد. منى", "د. سمير و د. هدى ول أ.د. علي لـ د. منى"),
+        ("هدم عام 50 ق.م.", "هدم عام 50 ق.م ."),
+        ("ولد عام 1950م.و عاش في مصر.ثم مات", "ولد عام 1950 م . و عاش في مصر . ثم مات"),
+        (
+            "عبر #يوم_المعلم2024 و@nile_news، و#Cairo.",
+            "عبر #يوم_المعلم2024 و @nile_news ، و #Cairo .",
+        ),
+        ("2- ادفع\n٣) وقع (البند 4) في 5-6", "2- ادفع ٣) وقع ( البند 4 ) في 5 - 6"),
+        ("٢،٧٥ و60،000 في 1990،1994 و3، 4", "٢،٧٥ و 60،000 في 1990 ، 1994 و 3 ، 4"),
+        ("باب\u200bالبيت", "باب البيت"),
+    ],
+)
+def test_what_is_one_word(text, expected):
+    assert words(text) == expected.split()
+
+
+@pytest.mark.parametrize("inside", ["\u200c", "\u200d", "\u00ad", "\u2060", "\ufffd"])
+def test_a_joiner_or_a_lost_letter_does_not_split_a_word(inside):
+    expected = [f"مست{inside}شفى", f"hos{inside}pital"]
+    assert words(" ".join(expected)) == expected
 
 
 @pytest.mark.parametrize("text", ["", " \n\t", "\ufeff", []])
@@ -109,11 +161,17 @@ def test_each_item_is_its_own_text(container):
 
 
 @pytest.mark.parametrize("unit", ["كتب ", "ب", "x", "1,", "😀", "ً"])
-def test_endless_lines_with_no_full_stop_stream_in_bounded_pieces(unit):
+def test_a_long_line_with_no_full_stop_is_cut_into_bounded_pieces(unit):
     with pytest.warns(ArsrlWarning, match="cut up"):
-        passages = list(itertools.islice(split(itertools.repeat(unit * 999 + "\n")), 3))
+        passages = list(itertools.islice(split(unit * 200_000), 3))
     assert all(MAX_WORDS // 2 < len(p.words) <= MAX_WORDS for p in passages)
     assert max(end - start for p in passages for start, end in p.words) <= MAX_CHARACTERS
+
+
+def test_endless_wrapped_lines_stream():
+    with pytest.warns(ArsrlWarning, match="cut up"):
+        passages = list(itertools.islice(split(itertools.repeat("كتب " * 15 + "\n")), 3))
+    assert [len(passage.words) for passage in passages] == [MAX_WORDS] * 3
 
 
 def test_a_long_run_is_cut_at_a_comma():
