@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::forest::{Forest, NodeId};
+use crate::matrix::Matrix;
 use crate::progress::Monitor;
 use crate::table::{Lists, Table};
 use crate::{Error, Result, ensure};
@@ -24,6 +25,12 @@ impl Column for Trees {
 impl Column for Vectors {
     fn all(examples: &Examples) -> &[Self] {
         &examples.vectors
+    }
+}
+
+impl Column for Matrix {
+    fn all(examples: &Examples) -> &[Self] {
+        &examples.dense
     }
 }
 
@@ -165,6 +172,7 @@ impl Vectors {
 pub struct Examples {
     pub trees: Vec<Trees>,
     pub vectors: Vec<Vectors>,
+    pub dense: Vec<Matrix>,
     pub len: usize,
 }
 
@@ -181,11 +189,12 @@ impl Examples {
         let mut blank = Self::default();
         blank.trees.push(Trees::default());
         blank.vectors.push(Vectors::default());
+        blank.dense.push(Matrix::absent(len));
         blank.pad(len);
         blank
     }
 
-    /// Makes every column `len` long, with absent trees and vectors.
+    /// Makes the columns of trees and of sparse vectors `len` long, with absent ones.
     pub fn pad(&mut self, len: usize) {
         self.len = len;
         self.trees.iter_mut().for_each(|column| column.roots.resize(len, None));
@@ -194,14 +203,31 @@ impl Examples {
 
     /// Appends other sets.
     pub fn append(&mut self, sets: &[&Self], monitor: &Monitor) -> Result<()> {
-        for sets in sets.chunks(16) {
+        let all_rows = |set: &Self| (0..set.len).collect::<Vec<_>>();
+        let sources: Vec<_> = sets.iter().map(|&set| (set, all_rows(set))).collect();
+        let own = (&*self, all_rows(self));
+        self.dense = Self::stacked(&[&own].into_iter().chain(&sources).collect::<Vec<_>>())?;
+        for sources in sources.chunks(16) {
             monitor.check()?;
-            self.import(&sets.iter().map(|&set| (set, (0..set.len).collect())).collect::<Vec<_>>());
+            self.import(sources);
         }
         Ok(())
     }
 
-    /// Appends the given rows of other sets.
+    /// The dense columns of the given rows of some sets.
+    fn stacked(sources: &[&(&Self, Vec<usize>)]) -> Result<Vec<Matrix>> {
+        let count = sources.iter().map(|(set, _)| set.dense.len()).max().unwrap_or(0);
+        let whole = sources.iter().all(|(set, rows)| set.dense.len() == count || rows.is_empty());
+        ensure!(whole, Input, "some examples lack a dense column that others have");
+        let column = |index: usize| {
+            let pieces =
+                sources.iter().filter_map(|(set, rows)| Some((set.dense.get(index)?, &rows[..])));
+            Matrix::stacked(&pieces.collect::<Vec<_>>())
+        };
+        (0..count).map(column).collect()
+    }
+
+    /// Appends the trees and sparse vectors in the given rows of other sets.
     fn import(&mut self, sources: &[(&Self, Vec<usize>)]) {
         let mut starts = vec![self.len];
         for (other, rows) in sources {
@@ -234,8 +260,9 @@ impl Examples {
     /// A new set of the given rows, which holds only the subtrees and features that they use.
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
         ensure!(rows.iter().all(|&row| row < self.len), Input, "an example index is out of range");
-        let mut selected = Self::default();
-        selected.import(&[(self, rows.to_vec())]);
+        let source = (self, rows.to_vec());
+        let mut selected = Self { dense: Self::stacked(&[&source])?, ..Self::default() };
+        selected.import(&[source]);
         Ok(selected)
     }
 
@@ -265,6 +292,15 @@ impl Examples {
                 numbers.insert(name("values"), rows.items.iter().map(|i| i.1.to_bits()).collect());
             }
         }
+        for (index, matrix) in self.dense.iter().enumerate() {
+            let name = format!("dense.{index}.values");
+            numbers.entry("dense_widths".into()).or_default().push(matrix.view().ncols() as u32);
+            if let Some(small) = matrix.to_bytes() {
+                bytes.insert(name, small);
+            } else {
+                numbers.insert(name, matrix.values().iter().map(|value| value.to_bits()).collect());
+            }
+        }
         Saved { bytes, numbers }
     }
 
@@ -276,7 +312,9 @@ impl Examples {
         let [len, trees, vectors] = take(&mut numbers, "shape".into())?[..] else {
             return Err(Error::Model("array shape has the wrong length".into()));
         };
-        ensure!(len == 0 || trees > 0 || vectors > 0, Model, "the examples have no columns");
+        let widths = numbers.remove("dense_widths").unwrap_or_default();
+        let has_columns = trees > 0 || vectors > 0 || widths.iter().any(|&width| width > 0);
+        ensure!(len == 0 || has_columns, Model, "the examples have no columns");
         let mut examples = Self { len: len as usize, ..Self::default() };
         for index in 0..trees {
             let name = |array| format!("trees.{index}.{array}");
@@ -308,6 +346,15 @@ impl Examples {
             let present = present.iter().map(|&flag| flag != 0).collect();
             let names = Table::from_saved(&names)?;
             examples.vectors.push(Vectors { names, rows, present, ..Vectors::default() });
+        }
+        for (index, width) in widths.into_iter().enumerate() {
+            let name = format!("dense.{index}.values");
+            let values = match bytes.remove(&name) {
+                Some(small) => small.into_iter().map(|byte| f32::from(byte as i8)).collect(),
+                None => take(&mut numbers, name)?.into_iter().map(f32::from_bits).collect(),
+            };
+            let matrix = Matrix::new(examples.len, width as usize, values);
+            examples.dense.push(matrix.map_err(|error| Error::Model(error.to_string()))?);
         }
         Ok(examples)
     }

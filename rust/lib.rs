@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `error`, `progress`, `table` | failures, stopping, interning |
 //! | `float`, `simd` | precision, vector instructions |
-//! | `forest`, `examples` | shared subtrees; columns of trees and vectors |
+//! | `forest`, `matrix`, `examples` | shared subtrees; dense vectors; columns of those and of sparse vectors |
 //! | `brackets`, `shapes`, `svmlight` | examples from text or from a sentence's parse |
 //! | `kernel` | the kernels' one interface, their table, and their sums |
 //! | `solver` | SMO, its cache and its shrinking |
@@ -22,6 +22,7 @@ pub mod forest;
 pub mod kernel;
 pub mod linear;
 pub mod machine;
+pub mod matrix;
 pub mod progress;
 #[cfg(feature = "python")]
 mod python;

@@ -243,6 +243,7 @@ pub fn write(
     monitor: &Monitor,
 ) -> Result<Vec<u8>> {
     ensure!(labels.len() == examples.len, Input, "there must be one label for each example");
+    ensure!(examples.dense.is_empty(), Option, "an example file cannot hold a dense column");
     let piece = |(piece, labels): (usize, &[String])| {
         monitor.check()?;
         let mut out = Vec::new();

@@ -1,5 +1,6 @@
 """The textbook kernels, one pair at a time. A tree is `(label, children)`."""
 
+import math
 import re
 from collections import Counter
 from decimal import Decimal
@@ -69,6 +70,14 @@ def fragments(tree):
 
 def polynomial(x, y, degree=3, gamma=1.0, coef0=1.0):
     return (gamma * sum(value * y.get(name, 0) for name, value in x.items()) + coef0) ** degree
+
+
+def dense_polynomial(x, y, degree=3, scale=1.0, offset=1.0):
+    return (scale * sum(a * b for a, b in zip(x, y, strict=True)) + offset) ** degree
+
+
+def dense_rbf(x, y, gamma=1.0):
+    return math.exp(-gamma * math.dist(x, y) ** 2)
 
 
 def trees(max_leaves=8):

@@ -41,6 +41,8 @@ class Columns:
     def trees(self) -> int: ...
     @property
     def vectors(self) -> int: ...
+    @property
+    def dense(self) -> int: ...
 
 @final
 class Arrays:
@@ -52,7 +54,7 @@ class Arrays:
 
 @final
 class Examples:
-    """Immutable columns of trees and of sparse vectors."""
+    """Immutable columns of trees, of sparse vectors and of dense ones."""
 
     @staticmethod
     def from_brackets(trees: Sequence[str], *, threads: int | None = None) -> Examples: ...
@@ -74,6 +76,9 @@ class Examples:
     def from_sparse(
         bounds: NDArray[np.uint32], features: NDArray[np.uint32], values: NDArray[np.float32]
     ) -> Examples: ...
+    @staticmethod
+    def from_dense(matrix: NDArray[np.float32]) -> Examples:
+        """Make one column from rows. Whole numbers that fit a signed byte are saved as bytes."""
     @staticmethod
     def from_svmlight(
         text: bytes,

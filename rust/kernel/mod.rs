@@ -32,8 +32,9 @@ macro_rules! kernels {
     };
 }
 
-kernels![TreeKernel, Polynomial];
+kernels![TreeKernel, Polynomial, DensePolynomial, DenseRbf];
 
+mod dense;
 mod dots;
 mod interface;
 mod number;
@@ -41,6 +42,7 @@ mod polynomial;
 mod space;
 mod tree;
 
+pub use dense::{DensePolynomial, DenseRbf};
 pub use interface::{Kernel, Query, Side};
 pub use polynomial::Polynomial;
 pub use space::{Queries, Space, Tile, gram, tile_size};

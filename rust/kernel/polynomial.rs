@@ -142,7 +142,7 @@ impl Kernel for Polynomial {
 }
 
 /// A vector's kernel value with itself, if it fits `f32` and has the root that `normalize` needs.
-fn in_range(own: f64, normalize: bool) -> Result<Wide> {
+pub fn in_range(own: f64, normalize: bool) -> Result<Wide> {
     ensure!(
         own.abs() < LARGEST_SINGLE && (own >= 0.0 || !normalize),
         Input,

@@ -10,6 +10,7 @@ use pyo3::types::PyBytes;
 
 use super::run;
 use crate::examples::{self, Conjunction, Saved, Trees, Vectors};
+use crate::matrix::Matrix;
 use crate::shapes::{Parse, Shape};
 use crate::svmlight::{self, Numbering, Source};
 use crate::{Error, ensure};
@@ -43,11 +44,16 @@ pub struct Arrays {
 pub struct Columns {
     pub trees: usize,
     pub vectors: usize,
+    pub dense: usize,
 }
 
 impl Columns {
     pub fn of(examples: &examples::Examples) -> Self {
-        Self { trees: examples.trees.len(), vectors: examples.vectors.len() }
+        Self {
+            trees: examples.trees.len(),
+            vectors: examples.vectors.len(),
+            dense: examples.dense.len(),
+        }
     }
 }
 
@@ -136,6 +142,16 @@ impl Examples {
     }
 
     #[staticmethod]
+    fn from_dense(py: Python<'_>, matrix: PyBuffer<f32>) -> PyResult<Self> {
+        let &[len, width] = matrix.shape() else {
+            return Err(Error::Input("dense vectors are the rows of a matrix".into()).into());
+        };
+        let values = matrix.to_vec(py)?;
+        let dense = vec![py.detach(|| Matrix::new(len, width, values))?];
+        Ok(examples::Examples { len, dense, ..Default::default() }.into())
+    }
+
+    #[staticmethod]
     #[pyo3(signature = (text, name, *, first_line=1, needs_class=false, threads=None))]
     fn from_svmlight(
         py: Python<'_>,
@@ -177,6 +193,7 @@ impl Examples {
                 );
                 joined.trees.extend_from_slice(&set.trees);
                 joined.vectors.extend_from_slice(&set.vectors);
+                joined.dense.extend_from_slice(&set.dense);
             }
             Ok::<_, Error>(joined)
         })?;

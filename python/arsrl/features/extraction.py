@@ -10,6 +10,7 @@ from arsrl.features.frame import Frame
 from arsrl.features.kernel import Kernel
 from arsrl.features.readers import read_by
 from arsrl.features.trees import TREES, trees
+from arsrl.features.vectors import vectors
 
 BATCH = 16_384
 """Examples made at a time, which bounds the memory that their strings take."""
@@ -28,13 +29,15 @@ class Extractor:
     def reads(self) -> set[str]:
         """The features of words that the examples depend on: `word`, and those of `Morphology`."""
         columns = self.kernel.columns
-        in_trees = {feature for name in columns["trees"] for feature in TREES[name].reads}
-        return in_trees | (read_by(self.features.templates) if columns["features"] else set())
+        reads = {feature for name in columns["trees"] for feature in TREES[name].reads}
+        reads |= read_by(self.features.templates) if columns["features"] else set()
+        return reads | {"word"} if columns["dense"] else reads
 
     def _batch(self, frames: Sequence[Frame], recall: Recall) -> Examples:
         columns = self.kernel.columns
         sets = [trees(frames, TREES[name]) for name in columns["trees"]]
         sets += [self.features.examples(frames, recall) for _ in columns["features"]]
+        sets += [vectors(frames, name) for name in columns["dense"]]
         return sets[0] if len(sets) == 1 else Examples.beside(sets)
 
     def batches(self, frames: Iterable[Frame], recall: Recall = nothing) -> Iterator[Examples]:

@@ -1,19 +1,25 @@
-"""A recipe's kernel, such as `ast+0.5*east+poly3`, as parts and the columns that they read."""
+"""A recipe's kernel, such as `poly2+0.2*ast+poly3(encoder)`, as parts and their columns."""
 
 import re
 from typing import Any, Literal
 
-from arsrl.errors import unknown
+from arsrl.errors import OptionError, unknown
 from arsrl.features.trees import TREES
-from arsrl.svm.kernels import Part, Polynomial, TreeKernel
+from arsrl.features.vectors import LENGTH, VECTORS
+from arsrl.svm.kernels import DensePolynomial, DenseRbf, Part, Polynomial, TreeKernel
 
-Kind = Literal["trees", "features"]
+Kind = Literal["trees", "features", "dense"]
 """Of a column."""
 
 _DEGREES = range(1, 7)
+_TO_COSINE = 1 / LENGTH**2
 KERNELS: dict[Kind, dict[str, Part]] = {
     "trees": {"sst": TreeKernel(0)},
     "features": {f"poly{degree}": Polynomial(0, degree) for degree in _DEGREES},
+    "dense": {
+        **{f"poly{degree}": DensePolynomial(0, degree, _TO_COSINE) for degree in _DEGREES},
+        "rbf": DenseRbf(0, _TO_COSINE),
+    },
 }
 
 _TERM = re.compile(r"(?:(\d+\.?\d*|\.\d+)\*)?(.*)", re.DOTALL)
@@ -25,7 +31,17 @@ def _named(name: str) -> tuple[Part, Kind, str]:
         return KERNELS["trees"]["sst"], "trees", name
     if name in KERNELS["features"]:
         return KERNELS["features"][name], "features", ""
-    raise unknown("kernel", name, [*KERNELS["features"], *TREES])
+    if not (call := re.fullmatch(r"(\w+)\((.*)\)", name)):
+        if name in KERNELS["dense"]:
+            raise OptionError(f"the kernel {name!r} needs the name of some vectors: {name}(NAME).")
+        raise unknown("kernel", name, [*KERNELS["features"], *TREES])
+    kernel, column = call.groups()
+    if column not in TREES and column not in VECTORS:
+        raise unknown("tree or vectors", column, [*TREES, *VECTORS])
+    kind: Kind = "trees" if column in TREES else "dense"
+    if kernel not in KERNELS[kind]:
+        raise unknown(f"kernel for {column}:", kernel, KERNELS[kind])
+    return KERNELS[kind][kernel], kind, column
 
 
 class Kernel:

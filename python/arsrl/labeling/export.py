@@ -27,14 +27,17 @@ def write_examples(
         raise unknown("task", task, TASKS)
     if role is not None and task != "roles":
         raise OptionError("--role chooses the positive class of --task roles.")
+    extractor = (recipe.boundary if task == "boundary" else recipe.roles).extractor
+    if dense := extractor.kernel.columns["dense"]:
+        raise OptionError(f"an example file cannot hold the {dense[0]} vectors. Give a --kernel.")
     gold = list(annotations(annotated_parses(sentences)))
     if task == "boundary":
         frames, labels, cut = boundary_instances(gold, recipe)
         if cut:
             warn_of_cut(recipe, len(frames), len(gold))
-        stage, role = recipe.boundary, YES
+        role = YES
     else:
-        (frames, labels), stage = role_instances(gold), recipe.roles
+        frames, labels = role_instances(gold)
         counts = Counter(labels)
         if role is None and counts:
             role = counts.most_common(1)[0][0]
@@ -42,7 +45,6 @@ def write_examples(
             warnings.warn(message, ArsrlWarning, stacklevel=2)
         elif role is not None and role not in counts:
             raise unknown("role", role, sorted(counts))
-    extractor = stage.extractor
     if extractor.features.remembered or "roleset" in extractor.features.templates:
         message = "the features that need a trained model, usual: and roleset, are left out."
         warnings.warn(message, ArsrlWarning, stacklevel=2)

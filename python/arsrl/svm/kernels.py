@@ -31,4 +31,24 @@ class Polynomial(NamedTuple):
     absent_is_empty: bool = False
 
 
-Part = TreeKernel | Polynomial
+class DensePolynomial(NamedTuple):
+    """The same, over a dense column."""
+
+    column: int
+    degree: int = 3
+    scale: float = 1.0
+    offset: float = 1.0
+    weight: float = 1.0
+    normalize: bool = True
+
+
+class DenseRbf(NamedTuple):
+    """`exp(-gamma * |x - y|²)`, over a dense column."""
+
+    column: int
+    gamma: float = 1.0
+    weight: float = 1.0
+    normalize: bool = True
+
+
+Part = TreeKernel | Polynomial | DensePolynomial | DenseRbf
