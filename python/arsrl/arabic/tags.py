@@ -137,7 +137,8 @@ def inflection(tag: str) -> Inflection:
     """Read definiteness, number, gender, case, mood and person from a tag.
 
     Gender and number are those of the form: a common noun or adjective with no suffix is
-    masculine singular, as in Figure 4 of the 2008 paper, even if it is a broken plural.
+    masculine singular, even if it is a broken plural, which a tag does not show. In the 2008
+    paper (footnote 7) a broken plural is plural.
     """
     atoms = tag.split("+")
     stem = _stem(atoms)

@@ -7,7 +7,10 @@ from arsrl.features.heads import PUNCTUATION
 
 
 def every_node(frame: Frame) -> list[int]:
-    """Return every node that does not cover the predicate, as both papers do."""
+    """Return every node that does not cover the predicate, as the 2005 paper does.
+
+    The 2008 paper also keeps those that do, which are hardly ever arguments.
+    """
     covering = frame.descents
     return [node for node in frame.parse.highest.values() if node not in covering]
 

@@ -76,6 +76,7 @@ TREES = {
 
 @lru_cache(maxsize=1 << 14)
 def _enriched(morphology: Morphology) -> _Chains:
+    # The paper keeps NULL features too. They make all words alike, and EAST alone much worse.
     values = ((name, getattr(morphology, field)) for name, field in _FEATURES.items())
     return [("FEAT", name, value) for name, value in values if value]
 

@@ -1,4 +1,7 @@
-"""The overlap resolver of both papers."""
+"""The overlap resolver of the 2005 paper, which runs before roles are given.
+
+The 2008 paper resolves overlaps after the roles. This rule reads none, so the same nodes remain.
+"""
 
 from collections.abc import Sequence
 
