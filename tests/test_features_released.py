@@ -13,6 +13,7 @@ from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.features.templates import TEMPLATES
 from arsrl.features.trees import TREES, trees
+from arsrl.text.features import Describer
 from arsrl.text.parser_features import describe
 
 CASES = Path(__file__).parent / "cases"
@@ -42,7 +43,8 @@ def tree_texts(name):
 
 def tagger_features(front_end, word_list):
     """A checksum for each word: its splits' features run to thousands of characters."""
-    describer, words = front_end._tagger._describe, word_list.split()
+    places = {place: number for number, place in enumerate(front_end._tagger._places)}
+    describer, words = Describer(front_end._tagger.reader._lexicon, places), word_list.split()
     described = describer([describer.options(word) for word in words])
     return [[w, crc32(repr(own).encode())] for w, own in zip(words, described, strict=True)]
 

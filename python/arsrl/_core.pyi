@@ -1,6 +1,6 @@
 """The Rust core. Long calls release the interpreter and stop at Ctrl-C."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self, final
 
 import numpy as np
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from arsrl.features.feature_set import Conjunction
 from arsrl.features.trees import Parsed
 from arsrl.svm.kernels import Part
+from arsrl.text.choices import Example, Piece
+from arsrl.text.labels import Tag
 from arsrl.text.parser import Derivation, Unparsed
 from arsrl.text.weights import Schedule
 
@@ -176,9 +178,6 @@ class Machine:
         self, text: bytes, name: str, *, threads: int | None = None
     ) -> Classified: ...
 
-_Words = Sequence[Sequence[Sequence[tuple[int, str]]]]  # splits, pieces: a choice and features
-_Reading = tuple[int, list[int]]  # a word's split, and each piece's tag
-
 @final
 class Parser:
     def __new__(
@@ -202,20 +201,40 @@ class Parser:
         """Return the actions that build each sentence's tree."""
 
 @final
-class Tagger:
+class Word:
+    """The ways to split a word, and the features that it shows to the words around it."""
+
     def __new__(
         cls,
-        weights: NDArray[np.int16],
-        tags: Sequence[tuple[Sequence[int], bool]],  # classes, and whether it is a landmark
-        choices: Sequence[Sequence[int]],
-        beam: int,
+        splits: Sequence[Sequence[Piece]],
+        to_next: str = "",
+        to_previous: str = "",
+        to_second_previous: str = "",
     ) -> Self: ...
+
+@final
+class Reading:
+    """Which split a word takes, and the tag of each piece."""
+
+    def __new__(cls, split: int, tags: Sequence[int]) -> Self: ...
+    @property
+    def split(self) -> int: ...
+    @property
+    def tags(self) -> list[int]: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Tagger:
+    def __new__(cls, weights: NDArray[np.int16], tags: Sequence[Tag], beam: int) -> Self: ...
     def weights(self) -> NDArray[np.int16]: ...
     def train(
         self,
-        examples: Iterable[tuple[_Words, Sequence[_Reading]]],
+        examples: Sequence[Example],
         schedule: Schedule,
         threads: int | None,
         progress: Callable[[float], object] | None,
     ) -> None: ...
-    def tag(self, sentences: Sequence[_Words], threads: int | None) -> list[list[_Reading]]: ...
+    def tag(
+        self, sentences: Sequence[Sequence[Word]], threads: int | None
+    ) -> list[list[Reading]]: ...

@@ -123,7 +123,9 @@ class Labeler:
         if names is not None:
             from arsrl.text.naming import with_predicates
 
-            sentences = with_predicates(sentences, [names] if isinstance(names, str) else names)
+            sentences = with_predicates(
+                sentences, [names] if isinstance(names, str) else names, self._text_stages()
+            )
         return self.system.label(sentences, threads=threads, check_features=False)
 
     def explain(

@@ -1,22 +1,26 @@
 //! A tagger that also chooses how each word splits into pieces, by beam search over words.
 //!
 //! A tag is a set of classes, such as its part of speech and its case, and scores their sum. So a
-//! rare tag shares what common ones have learnt. Besides its own features, a piece sees the two
-//! tags before it and the last *landmark*, a tag that matters for long, such as a verb's.
+//! rare tag shares what common ones have learnt. Besides its own features, a piece sees what the
+//! words around it show, the two tags before it and the last *landmark*, a tag that matters for
+//! long, such as a verb's.
 //!
 //! Training updates at the last word where the gold path is beaten (Huang et al., 2012).
 
+use std::borrow::Borrow;
 use std::cmp::Reverse;
 
 use super::perceptron::{self, Schedule, Update, View};
 use super::weights::{Feature, Weights};
 use crate::progress::Monitor;
 use crate::{Result, ensure};
+pub use word::{Piece, Reading, Shown, Word};
+use word::{Placed, placed};
+
+mod word;
 
 /// How many of a piece's tags, the best by its own features, are tried after each path.
 const SHORTLIST: usize = 16;
-/// How many of a piece's features, the first, are also conjoined with the tags before it.
-const ANCHORS: usize = 4;
 
 pub struct Tag {
     /// The first is the part of speech.
@@ -24,48 +28,32 @@ pub struct Tag {
     pub landmark: bool,
 }
 
-pub struct Piece {
-    features: Vec<Feature>,
-    /// Which of the tag set's `choices` this piece takes its tag from.
-    choice: usize,
-}
-
-/// The ways to split one word, each a list of pieces.
-pub type Word = Vec<Vec<Piece>>;
-/// Which split a word takes, and the tag of each piece.
-pub type Reading = (usize, Vec<usize>);
-
 /// Everything about a tagger but its weights.
 pub struct TagSet {
     tags: Vec<Tag>,
-    choices: Vec<Vec<usize>>,
     beam: usize,
 }
 
 impl TagSet {
-    pub fn new(tags: Vec<Tag>, choices: Vec<Vec<usize>>, beam: usize) -> Result<Self> {
+    pub fn new(tags: Vec<Tag>, beam: usize) -> Result<Self> {
         let class_limit: usize = tags.iter().map(|tag| tag.classes.len()).sum();
-        let within = |list: &[usize], limit| list.iter().max().is_some_and(|&most| most < limit);
-        let sound = tags.iter().all(|tag| within(&tag.classes, class_limit))
-            && choices.iter().all(|choice| within(choice, tags.len()))
-            && (1..=256).contains(&beam);
+        let within = |tag: &Tag| tag.classes.iter().max().is_some_and(|&most| most < class_limit);
+        let sound = tags.iter().all(within) && (1..=256).contains(&beam);
         ensure!(sound, Model, "the tagger's tags do not fit together");
-        Ok(Self { tags, choices, beam })
+        Ok(Self { tags, beam })
     }
 
-    /// Read a word's splits. A piece is its choice of tags and its features, separated by spaces.
-    pub fn word<S: AsRef<str>>(&self, splits: &[Vec<(usize, S)>]) -> Result<Word> {
-        let sound = |split: &Vec<(usize, S)>| {
-            !split.is_empty() && split.iter().all(|piece| piece.0 < self.choices.len())
-        };
-        let sound = !splits.is_empty() && splits.iter().all(sound);
-        ensure!(sound, Input, "a word needs pieces, each with a choice of tags");
-        let piece = |(choice, text): &(usize, S)| Piece {
-            features: text.as_ref().split_ascii_whitespace().map(Feature::named).collect(),
-            choice: *choice,
-        };
-        Ok(splits.iter().map(|split| split.iter().map(piece).collect()).collect())
+    fn check(&self, words: &[impl Borrow<Word>]) -> Result<()> {
+        let sound = words.iter().all(|word| word.borrow().highest_tag() < self.tags.len());
+        ensure!(sound, Input, "a piece has a tag that the tagger lacks");
+        Ok(())
     }
+}
+
+/// A sentence to learn from.
+pub struct Example<W> {
+    pub words: Vec<W>,
+    pub readings: Vec<Reading>,
 }
 
 pub struct Tagger {
@@ -83,41 +71,41 @@ impl Tagger {
         &self.weights.table
     }
 
-    pub fn tag_set(&self) -> &TagSet {
-        &self.tag_set
-    }
-
-    pub fn train(
+    pub fn train<W: Borrow<Word> + Sync>(
         &mut self,
-        examples: &[(Vec<Word>, Vec<Reading>)],
+        examples: &[Example<W>],
         schedule: Schedule,
         monitor: &Monitor,
     ) -> Result<()> {
         let Self { weights, tag_set } = self;
-        let fits = |(word, (split, tags)): (&Word, &Reading)| {
-            word.get(*split).is_some_and(|pieces| pieces.len() == tags.len())
+        let fits = |(word, Reading { split, tags }): (&W, &Reading)| {
+            word.borrow().splits().get(*split).is_some_and(|pieces| pieces.len() == tags.len())
                 && tags.iter().all(|&tag| tag < tag_set.tags.len())
         };
-        for (words, gold) in examples {
-            let sound = words.len() == gold.len() && words.iter().zip(gold).all(fits);
+        for Example { words, readings } in examples {
+            tag_set.check(words)?;
+            let sound = words.len() == readings.len() && words.iter().zip(readings).all(fits);
             ensure!(sound, Input, "these readings do not fit their words");
         }
-        let correct = |view: View, (words, gold): &(Vec<Word>, Vec<Reading>)| {
-            Search::new(tag_set, view).corrections(words, gold)
+        let correct = |view: View, Example { words, readings }: &Example<W>| {
+            Search::new(tag_set, view).corrections(&placed(words), readings)
         };
         perceptron::train(weights, examples, schedule, correct, monitor)
     }
 
     /// The best reading found for each word.
-    pub fn tag(&self, words: &[Word]) -> Vec<Reading> {
+    pub fn tag(&self, words: &[impl Borrow<Word>]) -> Result<Vec<Reading>> {
+        self.tag_set.check(words)?;
+        let words = placed(words);
         let mut search = Search::new(&self.tag_set, View::whole(&self.weights));
         let beam = words.iter().fold(vec![0], |beam, word| search.advance(&beam, word, None));
         let mut path = search.path(beam[0]).into_iter().peekable();
-        let read = |word: &Word| {
+        let read = |word: &Placed| {
             let split = path.peek().expect("a path covers every word").split;
-            (split, path.by_ref().take(word[split].len()).map(|step| step.tag).collect())
+            let tags = path.by_ref().take(word.splits[split].len()).map(|step| step.tag).collect();
+            Reading { split, tags }
         };
-        words.iter().map(read).collect()
+        Ok(words.iter().map(read).collect())
     }
 }
 
@@ -132,7 +120,7 @@ struct History {
 /// One tagged piece. Steps point to earlier steps, and step 0 is the start.
 #[derive(Clone, Copy, Default)]
 struct Step<'a> {
-    features: &'a [Feature],
+    piece: Option<&'a Piece>,
     split: usize,
     tag: usize,
     previous: usize,
@@ -156,8 +144,8 @@ impl<'a> Search<'a> {
         tag.map_or(Feature(0), |tag| self.tag_set.tags[tag].classes[0].into())
     }
 
-    /// The features that a piece with `own` features gains from `history`.
-    fn context(&self, history: History, own: &'a [Feature]) -> impl Iterator<Item = Feature> + 'a {
+    /// The features that `piece` gains from `history`.
+    fn context(&self, history: History, piece: &'a Piece) -> impl Iterator<Item = Feature> + 'a {
         let kind = |number: usize| Feature(0xC0_17E7).and(number.into());
         let last = kind(0).and(self.part_of_speech(history.last));
         let whole = kind(1).and(history.last.map_or(Feature(0), Feature::from));
@@ -168,7 +156,7 @@ impl<'a> Search<'a> {
         let contexts =
             contexts.into_iter().chain(classes.iter().map(move |&c| kind(3).and(c.into())));
         contexts.flat_map(move |context| {
-            own.iter().take(ANCHORS).map(move |&anchor| context.and(anchor)).chain([context])
+            piece.anchors().iter().map(move |&anchor| context.and(anchor)).chain([context])
         })
     }
 
@@ -206,24 +194,24 @@ impl<'a> Search<'a> {
     fn extend(
         &mut self,
         beam: &[usize],
-        (split, piece): (usize, &'a Piece),
+        (word, split, piece): (&Placed, usize, &'a Piece),
         tags: &[usize],
         bonus: impl Fn(usize) -> i64,
     ) -> Vec<Step<'a>> {
-        let features = &piece.features[..];
         let mut own = self.view.weights.zeros();
-        self.add(features.iter().copied(), &mut own);
+        self.add(word.features(piece), &mut own);
         let mut shortlist: Vec<_> = tags.iter().map(|&t| (Reverse(self.sum(t, &own)), t)).collect();
         if shortlist.len() > SHORTLIST {
             shortlist.select_nth_unstable(SHORTLIST);
             shortlist.truncate(SHORTLIST);
         }
         shortlist.sort_unstable();
-        let (mut steps, mut scores) = (Vec::new(), own.clone());
+        let (mut steps, mut scores) =
+            (Vec::with_capacity(beam.len() * shortlist.len()), own.clone());
         for &previous in beam {
             let Step { history: before, score, .. } = self.steps[previous];
             scores.copy_from_slice(&own);
-            self.add(self.context(before, features), &mut scores);
+            self.add(self.context(before, piece), &mut scores);
             for &(_, tag) in &shortlist {
                 let history = History {
                     last: Some(tag),
@@ -235,7 +223,7 @@ impl<'a> Search<'a> {
                     },
                 };
                 let score = score + self.sum(tag, &scores) + bonus(tag);
-                steps.push(Step { features, split, tag, previous, history, score });
+                steps.push(Step { piece: Some(piece), split, tag, previous, history, score });
             }
         }
         self.prune(steps)
@@ -243,22 +231,21 @@ impl<'a> Search<'a> {
 
     /// The best paths one word on from `beam`. In training, what differs from `gold` gains the
     /// margin: all of it for a wrong split or part of speech, and half for another wrong tag.
-    fn advance(&mut self, beam: &[usize], word: &'a Word, gold: Option<&Reading>) -> Vec<usize> {
+    fn advance(&mut self, beam: &[usize], word: &Placed<'a>, gold: Option<&Reading>) -> Vec<usize> {
         let (tag_set, margin) = (self.tag_set, self.view.margin);
         let mut ends = Vec::new();
-        for (split, pieces) in word.iter().enumerate() {
+        for (split, pieces) in word.splits.iter().enumerate() {
             let mut beam = beam.to_vec();
             for (at, piece) in pieces.iter().enumerate() {
                 let bonus = |tag: usize| match gold {
-                    Some((right, _)) if *right != split => margin / pieces.len() as i64,
-                    Some((_, tags)) if tags[at] != tag => {
+                    Some(right) if right.split != split => margin / pieces.len() as i64,
+                    Some(Reading { tags, .. }) if tags[at] != tag => {
                         let [given, right] = [tag, tags[at]].map(|t| tag_set.tags[t].classes[0]);
                         if given == right { margin / 2 } else { margin }
                     }
                     _ => 0,
                 };
-                let steps =
-                    self.extend(&beam, (split, piece), &tag_set.choices[piece.choice], bonus);
+                let steps = self.extend(&beam, (word, split, piece), piece.tags(), bonus);
                 if at + 1 < pieces.len() {
                     beam = self.store(steps);
                 } else {
@@ -280,14 +267,19 @@ impl<'a> Search<'a> {
     }
 
     /// The path that goes on from `last` by `reading`.
-    fn follow(&mut self, last: usize, word: &'a Word, (split, tags): &Reading) -> usize {
-        word[*split].iter().zip(tags).fold(last, |last, (piece, &tag)| {
-            let steps = self.extend(&[last], (*split, piece), &[tag], |_| 0);
+    fn follow(
+        &mut self,
+        last: usize,
+        word: &Placed<'a>,
+        Reading { split, tags }: &Reading,
+    ) -> usize {
+        word.splits[*split].iter().zip(tags).fold(last, |last, (piece, &tag)| {
+            let steps = self.extend(&[last], (word, *split, piece), &[tag], |_| 0);
             self.store(steps)[0]
         })
     }
 
-    fn corrections(&mut self, words: &'a [Word], readings: &[Reading]) -> Vec<Update> {
+    fn corrections(&mut self, words: &[Placed<'a>], readings: &[Reading]) -> Vec<Update> {
         let (mut beam, mut gold, mut beaten) = (vec![0], 0, (0, 0));
         for (word, reading) in words.iter().zip(readings) {
             beam = self.advance(&beam, word, Some(reading));
@@ -296,21 +288,36 @@ impl<'a> Search<'a> {
                 beaten = (gold, beam[0]);
             }
         }
-        let (right, wrong) = (self.path(beaten.0), self.path(beaten.1));
-        let key =
-            |step: &Step| (step.features.as_ptr(), step.tag, self.steps[step.previous].history);
+        let [right, wrong] = [beaten.0, beaten.1].map(|last| self.by_word(last, words));
+        let key = |step: &Step| (step.split, step.tag, self.steps[step.previous].history);
         let (mut updates, mut places) = (Vec::new(), Vec::new());
-        for (path, other, sign) in [(&right, &wrong, 1), (&wrong, &right, -1)] {
-            // The updates for a step that both paths take would cancel.
-            for step in path.iter().filter(|step| other.iter().all(|o| key(o) != key(step))) {
-                let context = self.context(self.steps[step.previous].history, step.features);
-                self.view.locate(step.features.iter().copied().chain(context), &mut places);
-                for class in &self.tag_set.tags[step.tag].classes {
-                    updates.extend(places.iter().map(|place| (place + class, sign)));
+        for ((word, right), wrong) in words.iter().zip(&right).zip(&wrong) {
+            for (steps, others, sign) in [(right, wrong, 1), (wrong, right, -1)] {
+                for (at, step) in steps.iter().enumerate() {
+                    // The updates for a step that both paths take would cancel.
+                    if others.get(at).is_some_and(|other| key(other) == key(step)) {
+                        continue;
+                    }
+                    let piece = step.piece.expect("only the start has no piece");
+                    let context = self.context(self.steps[step.previous].history, piece);
+                    self.view.locate(word.features(piece).chain(context), &mut places);
+                    for class in &self.tag_set.tags[step.tag].classes {
+                        updates.extend(places.iter().map(|place| (place + class, sign)));
+                    }
                 }
             }
         }
         updates
+    }
+
+    /// The steps up to `last`, for each of the words that they cover.
+    fn by_word(&self, last: usize, words: &[Placed]) -> Vec<Vec<Step<'a>>> {
+        let mut path = self.path(last).into_iter().peekable();
+        let steps = |word: &Placed| {
+            let pieces = word.splits[path.peek()?.split].len();
+            Some(path.by_ref().take(pieces).collect())
+        };
+        words.iter().map_while(steps).collect()
     }
 }
 

@@ -1,18 +1,19 @@
 //! Bindings of the tagger and the parser.
 
+use std::sync::Arc;
+
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyBytes;
 use rayon::prelude::*;
 
 use super::run;
-use crate::Result;
 use crate::linear::parser::{self, Action, ArgumentSpan, Grammar, Token};
 use crate::linear::perceptron::Schedule;
-use crate::linear::tagger::{self, Reading, Tag, TagSet, Word};
+use crate::linear::tagger::{self, Piece, Shown, Tag, TagSet};
 
 type Tokens = Vec<Token<PyBackedStr>>;
-type Words = Vec<Vec<Vec<(usize, PyBackedStr)>>>;
 
 impl<'py> FromPyObject<'_, 'py> for Schedule {
     type Error = PyErr;
@@ -109,61 +110,119 @@ impl Parser {
     }
 }
 
-#[pyclass(module = "arsrl._core")]
-pub struct Tagger(tagger::Tagger);
+impl<'py> FromPyObject<'_, 'py> for Tag {
+    type Error = PyErr;
 
-impl Tagger {
-    fn read(&self, words: &Words) -> Result<Vec<Word>> {
-        words.iter().map(|splits| self.0.tag_set().word(splits)).collect()
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (classes, landmark) = object.extract()?;
+        Ok(Self { classes, landmark })
     }
 }
+
+impl<'py> FromPyObject<'_, 'py> for Piece {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (tags, features, anchors): (Bound<PyBytes>, PyBackedStr, _) = object.extract()?;
+        Ok(Self::new(tags.as_bytes(), &features, anchors))
+    }
+}
+
+#[pyclass(module = "arsrl._core", frozen, from_py_object)]
+#[derive(Clone)]
+pub struct Word(Arc<tagger::Word>);
+
+#[pymethods]
+impl Word {
+    #[new]
+    #[pyo3(signature = (splits, to_next="", to_previous="", to_second_previous=""))]
+    fn new(
+        splits: Vec<Vec<Piece>>,
+        to_next: &str,
+        to_previous: &str,
+        to_second_previous: &str,
+    ) -> PyResult<Self> {
+        let shown = Shown::new(to_next, to_previous, to_second_previous);
+        Ok(Self(Arc::new(tagger::Word::new(splits, shown)?)))
+    }
+}
+
+impl std::borrow::Borrow<tagger::Word> for Word {
+    fn borrow(&self) -> &tagger::Word {
+        &self.0
+    }
+}
+
+#[pyclass(module = "arsrl._core", frozen, eq, hash, from_py_object)]
+#[derive(Clone, PartialEq, Hash)]
+pub struct Reading(tagger::Reading);
+
+#[pymethods]
+impl Reading {
+    #[new]
+    fn new(split: usize, tags: Vec<usize>) -> Self {
+        Self(tagger::Reading { split, tags })
+    }
+
+    #[getter]
+    fn split(&self) -> usize {
+        self.0.split
+    }
+
+    #[getter]
+    fn tags(&self) -> Vec<usize> {
+        self.0.tags.clone()
+    }
+}
+
+#[derive(FromPyObject)]
+struct Example {
+    words: Vec<Word>,
+    readings: Vec<Reading>,
+}
+
+#[pyclass(module = "arsrl._core")]
+pub struct Tagger(tagger::Tagger);
 
 #[pymethods]
 impl Tagger {
     #[new]
-    fn new(
-        weights: PyReadonlyArray1<i16>,
-        tags: Vec<(Vec<usize>, bool)>,
-        choices: Vec<Vec<usize>>,
-        beam: usize,
-    ) -> PyResult<Self> {
-        let tags = tags.into_iter().map(|(classes, landmark)| Tag { classes, landmark }).collect();
-        Ok(Self(tagger::Tagger::new(
-            TagSet::new(tags, choices, beam)?,
-            weights.as_array().to_vec(),
-        )?))
+    fn new(weights: PyReadonlyArray1<i16>, tags: Vec<Tag>, beam: usize) -> PyResult<Self> {
+        Ok(Self(tagger::Tagger::new(TagSet::new(tags, beam)?, weights.as_array().to_vec())?))
     }
 
     fn weights<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i16>> {
         PyArray1::from_slice(py, self.0.table())
     }
 
-    /// `examples` is read one at a time: as text, the features of a treebank would fill gigabytes.
     fn train(
         &mut self,
         py: Python<'_>,
-        examples: &Bound<'_, PyAny>,
+        examples: Vec<Example>,
         schedule: Schedule,
         threads: Option<i64>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<()> {
-        let read = |example: PyResult<Bound<'_, PyAny>>| {
-            let (words, gold): (Words, Vec<Reading>) = example?.extract()?;
-            Ok((self.read(&words)?, gold))
+        let read = |Example { words, readings }| tagger::Example {
+            words,
+            readings: readings.into_iter().map(|reading| reading.0).collect(),
         };
-        let examples = examples.try_iter()?.map(read).collect::<PyResult<Vec<_>>>()?;
+        let examples: Vec<_> = examples.into_iter().map(read).collect();
         run(py, threads, progress, |monitor| self.0.train(&examples, schedule, monitor))
     }
 
     fn tag(
         &self,
         py: Python<'_>,
-        sentences: Vec<Words>,
+        sentences: Vec<Vec<Word>>,
         threads: Option<i64>,
     ) -> PyResult<Vec<Vec<Reading>>> {
         run(py, threads, None, |monitor| {
-            let tag = |words| Ok(self.0.tag(&self.read(words)?));
-            sentences.par_iter().map(|words| monitor.check().and_then(|()| tag(words))).collect()
+            let tag = |words: &Vec<Word>| {
+                monitor.check()?;
+                Ok(self.0.tag(words)?.into_iter().map(Reading).collect())
+            };
+            sentences.par_iter().map(tag).collect()
         })
     }
 }

@@ -88,6 +88,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<examples::Examples>()?;
     module.add_class::<linear::Parser>()?;
     module.add_class::<linear::Tagger>()?;
+    module.add_class::<linear::Word>()?;
+    module.add_class::<linear::Reading>()?;
     module.add_class::<machine::Classified>()?;
     module.add_class::<machine::Solution>()?;
     module.add_class::<machine::Machine>()?;

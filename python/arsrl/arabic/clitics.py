@@ -51,6 +51,10 @@ class Split(NamedTuple):
     def pieces(self) -> tuple[str, ...]:
         return (*self.proclitics, self.stem, *filter(None, [self.enclitic]))
 
+    def on_stem(self, marks: tuple[str, ...]) -> tuple[str, ...]:
+        """Take the stem's share of the word's `spelling.marks`."""
+        return marks[len(self.proclitics) :][: len(self.stem)]
+
     def spellings(self) -> list[str]:
         """List how the stem might be spelled if it stood alone, the likeliest first.
 
@@ -113,7 +117,10 @@ def written_words(tokens: Sequence[Token]) -> list[Split]:
     words: list[Split] = []
     for at, form in enumerate(map(bare_word, arabic_words(tokens))):
         last, host, token = words[-1] if words else None, tokens[at - 1], tokens[at]
-        if last is None or last.enclitic or not kind(last.stem) == kind(form) == "arabic":
+        is_open = last and not last.enclitic and kind(last.stem) == kind(form) == "arabic"
+        # A tag, where there is one, says more than a space: a corpus may space out its clitics.
+        is_apart = token.tag is None and _touch(host, token) is False
+        if not last or not is_open or (is_apart and last.pieces not in _OPENINGS):
             words.append(Split((), form))
         elif (last.stem, form) in _FUSED or (fold(last.stem), form) in _UNFUSED:
             words[-1] = Split(last.proclitics, _FUSED.get((last.stem, form), last.stem), form)
@@ -121,8 +128,8 @@ def written_words(tokens: Sequence[Token]) -> list[Split]:
             stem = _before_pronoun(last.stem, host.morphology.case)
             words[-1] = Split(last.proclitics, stem, form)
         elif last.pieces in _OPENINGS and _is_proclitic(last.stem, host.tag):
-            if last.stem == "ل" and _may_have_article(token):
-                form = form[2:] if form.startswith("الل") else form.removeprefix("ا")
+            if last.stem == "ل" and form.startswith("ال") and _may_have_article(token):
+                form = form[2:] if form.startswith("الل") else form[1:]
             words[-1] = Split(last.pieces, form)
         else:
             words.append(Split((), form))
@@ -141,6 +148,11 @@ def leaning(word: str, form: str, tag: str | None) -> tuple[bool, bool]:
     return back, forward or (not back and _is_proclitic(form, tag))
 
 
+def _touch(first: Token, second: Token) -> bool | None:
+    """Tell whether nothing stands between two tokens, if they have places in a text."""
+    return first.offsets[1] >= second.offsets[0] if first.offsets and second.offsets else None
+
+
 def _is_proclitic(form: str, tag: str | None) -> bool:
     return form in PROCLITICS and (tag is None or reduced_tag(tag) in PROCLITIC_TAGS)
 
@@ -157,7 +169,7 @@ def _is_attached(form: str, token: Token, stem: str, host: Token) -> bool:
     """Tell whether a token that is spelled like an attached pronoun is one."""
     if PROCLITICS.get(stem) == "CC":
         return False
-    if (token.word or "").startswith(_SEAMS):
+    if (token.word or "").startswith(_SEAMS) or (token.tag is None and _touch(host, token)):
         return True
     if form in _ALSO_FREE and token.tag in (None, "PRP"):
         has_article = without_article(stem) != stem and _may_have_article(host)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
 
-from arsrl.arabic.script import INVISIBLE, LETTERS, MARKS, VOWELS, normalize
+from arsrl.arabic.script import INVISIBLE, LETTERS, MARKS, VOWELS, normalize, to_buckwalter
 from arsrl.sentence import Span
 
 _VOWEL = re.compile(f"[{VOWELS}]")
@@ -28,6 +28,19 @@ def letters(word: str) -> str:
     """
     bare = _VOWEL.sub("", normalize(word)).replace("ٱ", "ا")
     return bare if bare and " " not in bare else word  # One ligature can stand for a phrase.
+
+
+@lru_cache(maxsize=1 << 14)
+def marks(word: str) -> tuple[str, ...]:
+    """List the diacritics on each of a word's `letters`, in Buckwalter, if it has any.
+
+    >>> marks("قُدّم"), marks("قدم")
+    (('u', '~', ''), ())
+    """
+    if letters(word) == word or not _VOWEL.search(plain := normalize(word)):
+        return ()
+    found = tuple(to_buckwalter(cluster[1:]) for cluster in _CLUSTER.findall(plain))
+    return found if len(found) == len(letters(word)) else ()
 
 
 def fold(word: str) -> str:

@@ -14,6 +14,9 @@ from arsrl.arabic.closed_classes import FUNCTION_WORDS, GROUPS
 from arsrl.arabic.spelling import fold, kind, without_article
 from arsrl.text.lexicon import TaggerLexicon
 
+ANCHORS = 4
+"""How many of a piece's features, the first, the core also joins with the tags before it."""
+
 _ENDING = re.compile("(?<=..)(?:ية|ة|ات|ون|ين|ان|وا|اء|[اتيى])$")
 _CONSONANT = re.compile("[^اويىة]")
 _PLAIN_ENCLITICS = ("ها", "هم", "هما", "هن", "كم")
@@ -63,7 +66,7 @@ def _has_function_word(split: Split) -> bool:
 
 
 class Describer:
-    """Turns words into the pieces that `_core.Tagger` reads."""
+    """Gives each piece of each split the `choices` of its place, and its features."""
 
     def __init__(self, lexicon: TaggerLexicon, choices: Mapping[str, int]) -> None:
         self._lexicon, self._choices = lexicon, choices
@@ -151,7 +154,7 @@ class Describer:
         status = (
             "seen" if seen else "listed" if closed or groups else "related" if related else "new"
         )
-        # The core joins a piece's first four features with the tags before it: two of these.
+        # The first two are among a piece's `ANCHORS`.
         features = [
             f"g={guess},{article:d}",
             f"t={article:d},{bare.endswith(('ة', 'ات')):d},{bare.endswith(('ي', 'ية')):d}",

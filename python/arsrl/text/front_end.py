@@ -4,18 +4,21 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Literal, TypeVar
 
 from numpy.typing import NDArray
 
 from arsrl.aliases import Arrays, Progress
-from arsrl.arabic import spelling
+from arsrl.arabic import spelling, to_arabic
+from arsrl.arabic.clitics import Split
 from arsrl.arabic.tag_sets import converted
+from arsrl.arabic.tokens import bare_spelling
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
-from arsrl.sentence import Sentence, Token
+from arsrl.sentence import Sentence, Span, Token
 from arsrl.text import weights
 from arsrl.text.camel import Camel
+from arsrl.text.known import unsplit_words, with_tokens
 from arsrl.text.parser import ArgumentSpan, Parser
 from arsrl.text.splitting import Passage, split
 from arsrl.text.tagger import Tagger
@@ -110,13 +113,33 @@ class FrontEnd:
     def tag(
         self, sentences: Sequence[Sentence], threads: int | None, marks: Sequence[Marks] = ()
     ) -> list[Sentence]:
-        """Add the tags that are missing. They honour each sentence's `marks`."""
-        batch = list(sentences)
-        untagged = [i for i, s in enumerate(batch) if not all(t.tag for t in s.tokens)]
-        given = [_worded(batch[i]).tokens for i in untagged]
-        for i, found in zip(untagged, self._tagger.retag(given, threads), strict=True):
-            batch[i] = replace(batch[i], tokens=tuple(map(_filled, batch[i].tokens, found)))
+        """Add the tags that are missing. They honour each sentence's `marks`, if the form allows.
+
+        A sentence that is not split gets real tokens, and its propositions move to them.
+        """
+        batch, marks = list(sentences), marks or [{}] * len(sentences)
+        if unsplit := [i for i, s in enumerate(batch) if s.tokens and not s.is_split]:
+            words = [dict(unsplit_words(in_arabic(batch[i]), marks[i])) for i in unsplit]
+            analyses = self._tagger.analyze([list(some.values()) for some in words], threads)
+            for i, places, analysis in zip(unsplit, words, analyses, strict=True):
+                tokens = _placed(batch[i].text or "", places, analysis)
+                stems = [at for at, piece in enumerate(chain(*analysis)) if piece.is_stem]
+                batch[i] = with_tokens(batch[i], tokens, stems)
+        if untagged := [i for i, s in enumerate(batch) if not all(t.tag for t in s.tokens)]:
+            given = [_worded(batch[i]).tokens for i in untagged]
+            tagged = self._tagger.retag(given, threads, [marks[i] for i in untagged])
+            for i, found in zip(untagged, tagged, strict=True):
+                batch[i] = replace(batch[i], tokens=tuple(map(_filled, batch[i].tokens, found)))
         return batch
+
+    def verb_of(self, token: Token) -> str | None:
+        """Return the lemma of the verb whose action a noun names, if there is such a verb."""
+        form = to_arabic(token.morphology.unvocalized or bare_spelling(token.word or ""))
+        bare = spelling.without_article(form)
+        # An untagged token may still have the shape that its clitics gave it.
+        alone = Split((), bare, "ه").spellings() if bare else []
+        forms = (bare, form, *alone[1:], *([form[1:]] if form.startswith("ل") else []))
+        return next(filter(None, map(self._tagger.reader.verb_of, forms)), None)
 
     def parse(
         self,
@@ -167,12 +190,16 @@ class FrontEnd:
     ) -> Iterator[Sentence]:
         is_empty, is_arabic = True, False
         for batch in _batches(passages):
-            words = [[spelling.letters(p.text[start:end]) for start, end in p.words] for p in batch]
+            words = [[p.text[start:end] for start, end in p.words] for p in batch]
+            if analyzer is not self._tagger:  # Only the tagger reads vowels.
+                words = [list(map(spelling.letters, typed)) for typed in words]
             is_empty = False
             is_arabic = is_arabic or any(spelling.kind(w) == "arabic" for s in words for w in s)
-            tokens = list(map(_placed, batch, analyzer.analyze(words, threads)))
-            for (text, offset, _), leaves in zip(batch, tokens, strict=True):
-                yield Sentence(leaves, predicates="unmarked", text=text, offset=offset)
+            for (text, offset, places), found in zip(
+                batch, analyzer.analyze(words, threads), strict=True
+            ):
+                tokens = _placed(text, places, found)
+                yield Sentence(tokens, predicates="unmarked", text=text, offset=offset)
         if not is_empty and not is_arabic:
             warnings.warn(
                 "The text has no Arabic words, and so no verbs.", ArsrlWarning, stacklevel=2
@@ -185,13 +212,17 @@ def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:
         yield batch
 
 
-def _placed(passage: Passage, words: Sequence[Word]) -> tuple[Token, ...]:
+def _placed(text: str, places: Iterable[Span], words: Sequence[Word]) -> tuple[Token, ...]:
     tokens = []
-    for (at, until), word in zip(passage.words, words, strict=True):
-        typed = passage.text[at:until]
+    for place, word in zip(places, words, strict=True):
+        at, typed = place[0], text[place[0] : place[1]]
+        if len(word) == 1:
+            tokens.append(Token(typed, word[0].tag, word[0].morphology, place))
+            continue
         spans = spelling.spans(typed, [piece.length for piece in word])
-        for (start, end), (_, tag, morphology) in zip(spans, word, strict=True):
-            tokens.append(Token(typed[start:end], tag, morphology, (at + start, at + end)))
+        for (start, end), piece in zip(spans, word, strict=True):
+            offsets = at + start, at + end
+            tokens.append(Token(typed[start:end], piece.tag, piece.morphology, offsets))
     return tuple(tokens)
 
 

@@ -54,6 +54,13 @@ class TaggerLexicon:
                 if (family(tag) == "verb") == how.endswith("perfect"):
                     yield how, f"listed-{tag}", Entry(word, tag, to_buckwalter(word), None, None)
 
+    def verbs_spelled_like(self, lemma: str) -> list[str]:
+        """List the known lemmas that have the letters of this one."""
+        key = lemma_letters(lemma)
+        listed = [to_buckwalter(word) for word, tag in vocabulary().get(key, ()) if tag == "PV"]
+        entry = self._stems.get(key, {}).get("verb")
+        return [entry.lemma] if entry and entry.lemma else listed
+
     def look_up(self, spellings: Sequence[str], tag: str, *, article: bool) -> Entry:
         """Choose among a token's `spellings`, and find or guess its lemma."""
         of = family(tag)

@@ -2,31 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from arsrl import _core
-from arsrl.arabic import analyze, reduced_tag
+from arsrl.arabic import reduced_tag
 from arsrl.arabic.clitics import ENCLITICS, FUSED_ENCLITICS, PROCLITICS, Split, written_words
 from arsrl.arabic.closed_classes import FUNCTION_WORDS
-from arsrl.arabic.tags import family, inflection, part_of_speech, with_agreement
+from arsrl.arabic.tags import family, inflection, part_of_speech
 from arsrl.arabic.tokens import arabic_words, bare_word
 from arsrl.errors import ModelError
-from arsrl.sentence import Inflection, Morphology, Token
+from arsrl.sentence import Inflection, Token
 from arsrl.text import weights
-from arsrl.text.features import Describer, stem_place
+from arsrl.text.choices import Example, Known
+from arsrl.text.corpus_reader import CorpusReader
+from arsrl.text.features import stem_place
+from arsrl.text.known import known_words
+from arsrl.text.labels import Label, Labels, Tag
 from arsrl.text.lexicon import Entry, TaggerLexicon, commonest_first
-from arsrl.text.words import TaggedPiece, Word
+from arsrl.text.words import Marks, Word
 
 _BEAM = 4
 _MARGIN = 300
 _DROPOUT = 0.4
 _WEIGHTS_PER_TOKEN = 256
 _FOLDS = 10
-
-Label = tuple[str, Inflection]
-"""Not every tag set shows the inflection in the tag."""
 
 _LIKELY_TAGS = {
     **{"arabic": "NN", "number": "CD", "foreign": "NNP", "symbol": "PUNC"},
@@ -36,7 +36,6 @@ _LIKELY_TAGS = {
 }
 _PLACES = [*_LIKELY_TAGS, *sorted(FUNCTION_WORDS)]
 """The kinds of piece that each have their own choice of tags."""
-_CHOICES = {place: number for number, place in enumerate(_PLACES)}
 
 
 class Tagger:
@@ -44,22 +43,19 @@ class Tagger:
 
     def __init__(self, settings: dict[str, Any], table: weights.Table) -> None:
         self.settings = settings
-        self._labels = [(tag, Inflection._make(features)) for tag, features in settings["labels"]]
-        rows = [*([tag, *features] for tag, features in self._labels), *settings["entries"]]
+        labels = [Label(tag, Inflection._make(features)) for tag, features in settings["labels"]]
+        rows = [*([tag, *features] for tag, features in labels), *settings["entries"]]
         if not (
-            len(self._labels) == len(settings["classes"])
-            and all(tag for tag, _ in self._labels)
+            len(labels) == len(settings["classes"])
+            and all(tag for tag, _ in labels)
             and all(value is None or isinstance(value, str) for row in rows for value in row)
         ):
             raise ModelError("The tagger's labels or words are damaged.")
-        self.lexicon = TaggerLexicon(
-            [Entry(*row) for row in settings["entries"]], settings["verbs"]
-        )
-        self._describe = Describer(self.lexicon, _CHOICES)
-        self._analysis = lru_cache(1 << 13)(self._find_analysis)
-        choices = [settings["choices"][place] for place in _PLACES]
-        classes = [(numbers, landmark) for numbers, landmark in settings["classes"]]
-        self.core = _core.Tagger(table, classes, choices, settings["beam"])
+        self._labels = Labels(labels)
+        self._places = {place: self._labels.mask(settings["choices"][place]) for place in _PLACES}
+        lexicon = TaggerLexicon([Entry(*row) for row in settings["entries"]], settings["verbs"])
+        self.reader = CorpusReader(lexicon, self._labels, self._places, strict="strict" in settings)
+        self.core = _core.Tagger(table, list(map(Tag._make, settings["classes"])), settings["beam"])
 
     @classmethod
     def train(
@@ -77,14 +73,14 @@ class Tagger:
         numbers: dict[Label, int] = {}
         tags = [
             [
-                numbers.setdefault((t.tag or "", t.morphology.inflection), len(numbers))
+                numbers.setdefault(Label(t.tag or "", t.morphology.inflection), len(numbers))
                 for t in tokens
             ]
             for tokens in sentences
         ]
         if any("+" in tag for tag, _ in numbers):
             for tag in sorted({tag for tags in FUNCTION_WORDS.values() for tag in tags}):
-                numbers.setdefault((tag, inflection(tag)), len(numbers))
+                numbers.setdefault(Label(tag, inflection(tag)), len(numbers))
         labels = list(numbers)
         settings = {
             "labels": labels,
@@ -93,77 +89,54 @@ class Tagger:
             "entries": commonest_first(entry for some in entries for entry in some),
             "verbs": list(verbs),
             "beam": _BEAM,
+            "strict": True,
         }
         size = sum(map(len, tags))
         tagger = cls(settings, weights.empty_table(size * _WEIGHTS_PER_TOKEN))
 
-        def examples() -> Iterator[Any]:
+        def examples() -> Iterator[Example]:
             # A sentence meets a lexicon made without it, so it has new words, as later text will.
             for fold in range(min(_FOLDS, len(gold))):
                 others = (e for i, some in enumerate(entries) if i % _FOLDS != fold for e in some)
-                describe = Describer(TaggerLexicon(commonest_first(others), verbs), _CHOICES)
+                lexicon = TaggerLexicon(commonest_first(others), verbs)
+                reader = CorpusReader(lexicon, tagger._labels, tagger._places, strict=True)
                 for words, right in zip(gold[fold::_FOLDS], tags[fold::_FOLDS], strict=True):
-                    options = [
-                        tuple(dict.fromkeys([*describe.options("".join(w.pieces)), w]))
-                        for w in words
-                    ]
-                    pending = iter(right)
-                    readings = [
-                        (some.index(word), [next(pending) for _ in word.pieces])
-                        for word, some in zip(words, options, strict=True)
-                    ]
-                    yield describe(options), readings
+                    known, readings, pending = [], [], iter(right)
+                    for word in words:
+                        typed = "".join(word.pieces)
+                        options = tuple(dict.fromkeys([*reader.describe.options(typed), word]))
+                        known.append(Known(typed, options))
+                        own = [next(pending) for _ in word.pieces]
+                        readings.append(_core.Reading(options.index(word), own))
+                    yield Example([word.core for word in reader.choices(known)], readings)
 
         schedule = weights.Schedule(weights.epochs(size, quick=quick), _MARGIN, _DROPOUT)
-        tagger.core.train(examples(), schedule, threads, progress)
+        tagger.core.train(list(examples()), schedule, threads, progress)
         return tagger
 
-    def analyze(self, sentences: Sequence[Sequence[str]], threads: int | None) -> list[list[Word]]:
-        return self._choose(
-            [list(map(self._describe.options, words)) for words in sentences], threads
-        )
+    def analyze(
+        self, sentences: Sequence[Sequence[str | Known]], threads: int | None
+    ) -> list[list[Word]]:
+        """Split and tag written words, which are given as typed."""
+        choices = list(map(self.reader.choices, sentences))
+        tagged = self.core.tag([[word.core for word in words] for words in choices], threads)
+        return [
+            [word.analysis(reading) for word, reading in zip(words, readings, strict=True)]
+            for words, readings in zip(choices, tagged, strict=True)
+        ]
 
     def retag(
-        self, sentences: Sequence[Sequence[Token]], threads: int | None
+        self, sentences: Sequence[Sequence[Token]], threads: int | None, marks: Sequence[Marks] = ()
     ) -> list[tuple[Token, ...]]:
         """Give new tags and morphology to tokens whose clitics are already split."""
-        words = [[(word,) for word in written_words(tokens)] for tokens in sentences]
+        words = list(map(known_words, sentences, marks or [{}] * len(sentences)))
         return [
             tuple(
                 Token(token.word, piece.tag, piece.morphology, token.offsets)
                 for token, piece in zip(tokens, chain.from_iterable(found), strict=True)
             )
-            for tokens, found in zip(sentences, self._choose(words, threads), strict=True)
+            for tokens, found in zip(sentences, self.analyze(words, threads), strict=True)
         ]
-
-    def _choose(
-        self, sentences: Sequence[Sequence[tuple[Split, ...]]], threads: int | None
-    ) -> list[list[Word]]:
-        """Take one of the given splits of each word, and tag its pieces."""
-        tagged = self.core.tag([self._describe(words) for words in sentences], threads)
-        return [
-            [
-                self._analysis(word[n], tuple(tags))
-                for word, (n, tags) in zip(words, some, strict=True)
-            ]
-            for words, some in zip(sentences, tagged, strict=True)
-        ]
-
-    def _find_analysis(self, split: Split, numbers: tuple[int, ...]) -> Word:
-        word = []
-        for at, (piece, number) in enumerate(zip(split.pieces, numbers, strict=True)):
-            tag, features = self._labels[number]
-            # A small corpus does not show every pronoun in every use.
-            agreement = ENCLITICS.get(piece) if at > len(split.proclitics) else None
-            if agreement and (agreeing := with_agreement(tag, agreement)) != tag:
-                tag, features = agreeing, inflection(agreeing)
-            spellings = split.spellings() if at == len(split.proclitics) else [piece]
-            article = "DET" in tag if "+" in tag else features.definiteness == "DEF"
-            entry = self.lexicon.look_up(spellings, tag, article=article)
-            bare = analyze(entry.form, tag).unvocalized
-            morphology = Morphology(*features, entry.lemma, entry.gloss, entry.vocalized, bare)
-            word.append(TaggedPiece(len(piece), tag, morphology))
-        return tuple(word)
 
 
 def _entries(tokens: Sequence[Token]) -> Iterator[Entry]:
@@ -172,8 +145,7 @@ def _entries(tokens: Sequence[Token]) -> Iterator[Entry]:
         yield Entry(bare_word(word), token.tag or "", own.lemma, own.gloss, own.vocalized)
 
 
-def _classes(labels: Sequence[Label]) -> list[tuple[list[int], bool]]:
-    """Number each label's classes, and say whether it bears on the case of words well after it."""
+def _classes(labels: Sequence[Label]) -> list[Tag]:
     numbers: dict[object, int] = {}
     described = []
     for tag, features in labels:
@@ -189,7 +161,7 @@ def _classes(labels: Sequence[Label]) -> list[tuple[list[int], bool]]:
         ]
         landmark = of == "verb" or features.case == "NOM" or pos in ("SUB_CONJ", "PSEUDO_VERB")
         described.append(
-            ([numbers.setdefault(n, len(numbers)) for n in dict.fromkeys(names)], landmark)
+            Tag([numbers.setdefault(n, len(numbers)) for n in dict.fromkeys(names)], landmark)
         )
     return described
 

@@ -15,6 +15,7 @@ from arsrl.arabic.tag_sets import converted, has_full_tags
 from arsrl.arabic.tags import family
 from arsrl.errors import InputError
 from arsrl.sentence import Sentence
+from arsrl.text.known import as_printed
 from arsrl.text.parser import Parser
 from arsrl.text.tagger import Tagger
 from arsrl.text.words import in_arabic
@@ -85,8 +86,10 @@ class Training:
         wanted = [at for at, sentence in enumerate(self._trees) if _has_words(sentence)]
         for fold, others, name in self._folds(wanted):
             tagger = self._tagger(others, f"tagger, {name}", quick=True)
-            given = [self._trees[at].tokens for at in fold]
+            given = [as_printed(self._trees[at].tokens) for at in fold]
             for at, tokens in zip(fold, tagger.retag(given, self._threads), strict=True):
+                pairs = zip(tokens, self._trees[at].tokens, strict=True)
+                tokens = tuple(replace(token, word=own.word) for token, own in pairs)
                 found[at] = replace(self._trees[at], tokens=tokens)
         return found
 

@@ -14,6 +14,7 @@ class TaggedPiece(NamedTuple):
     """How many of the word's letters it takes."""
     tag: str
     morphology: Morphology
+    is_stem: bool = True
 
 
 Word = tuple[TaggedPiece, ...]
