@@ -58,6 +58,25 @@ def test_words_without_analyses_align_by_their_spelling(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("tokens", "words"),
+    [
+        ("قال كارون أن", "قال كارون:ka/PREP+Arwn/NOUN_PROP أن"),
+        ("كتبوا و قرأوا", "كتبوا:ka/PREP+tbwA/NOUN وقرأوا"),
+        ("زاد ب 2,5 و 3", "زاد ب2 , 5 و3"),
+        ("ماري - كلير", "ماري:mAr/NOUN+iy/POSS_PRON_1S - كلير"),
+        ("جان- بول", "جان - بول"),
+        ("فكر في ي", "فكر في:fiy/PREP+ya/PRON_1S"),
+    ],
+)
+def test_a_word_takes_no_more_tokens_than_it_spells(tmp_path, tokens, words):
+    tree = "(S {} (PUNC .))".format(" ".join(f"(XX {token})" for token in tokens.split()))
+    pairs = (word.partition(":")[::2] for word in [*words.split(), "."])
+    analyses = "".join(mada(w, bw) if bw else f";;WORD {w}\n;;NO-ANALYSIS\n" for w, bw in pairs)
+    [sentence] = read_text(tmp_path, tree, morphology=saved(tmp_path, "m", analyses))
+    assert [token.word for token in sentence.tokens] == [*tokens.split(), "."]
+
+
 def test_an_analysis_corrects_a_broken_plural_but_not_the_tag(tmp_path):
     analyses = saved(tmp_path, "m", mada("ktb", "kutub/NOUN", "num:p cas:n"))
     [sentence] = read_text(tmp_path, "(NP (NOUN+CASE_DEF_GEN ktb))", morphology=analyses)

@@ -22,12 +22,18 @@ SUFFIXES = [
     ("نا", "Perfect", "diac:نا bw:نا/PVSUFF_SUBJ:1P"),
     ("ها", "Imperfect", "diac:ُها bw:ُ/IVSUFF_MOOD:I+ها/IVSUFF_DO:3FS"),
     ("ه", "Noun", "diac:َةِ bw:َة/NSUFF_FEM_SG+ِ/CASE_DEF_GEN"),
+    ("ه", "Bare", "diac:ُهُ bw:ُ/CASE_DEF_NOM+هُ/POSS_PRON_3MS"),
     ("تهم", "Noun", "diac:َتَهُم bw:َت/NSUFF_FEM_SG+َ/CASE_DEF_ACC+هُم/POSS_PRON_3MP"),
 ]
 STEMS = [
     ("نشر", "Perfect", "diac:نَشَر lex:نَشَر-ُ_1 bw:نَشَر/PV gloss:publish;spread"),
     ("نشر", "Imperfect", "diac:نْشُر lex:نَشَر-ُ_1 bw:نْشُر/IV gloss:publish;spread"),
     ("وزار", "Noun", "diac:وِزار lex:وِزارَة_1 bw:وِزار/NOUN gloss:ministry"),
+    ("وزار", "Bare", "diac:وَزار lex:وَزار_1 bw:وَزار/NOUN gloss:invented"),
+    ("كتب", "Bare", "diac:كُتُب lex:كِتاب_1 bw:كُتُب/NOUN gloss:books num:p gen:m"),
+    ("شمس", "Bare", "diac:شَمْس lex:شَمْس_1 bw:شَمْس/NOUN gloss:sun num:s gen:f"),
+    ("امام", "Bare", "diac:أَمام lex:أَمام_1 bw:أَمام/PREP gloss:before"),
+    ("امام", "Bare", "diac:إِمام lex:إِمام_1 bw:إِمام/NOUN gloss:imam"),
     ("هم", "Bare", "diac:هُم lex:هُم_1 bw:هُم/PRON_3MP gloss:they"),
     ("مما", "Bare", "diac:مِمّا lex:مِن_1 bw:مِن/PREP+ما/REL_PRON gloss:from"),
     ("NOAN", "Bare", "diac:NOAN lex:NOAN_0 bw:NOAN/NOUN_PROP gloss:NO_ANALYSIS"),
@@ -39,7 +45,8 @@ def database():
     pairs = [*(f"P {category}" for category in categories), "Imperfect Imperfect"]
     sections = {
         "DEFINES": [
-            f"DEFINE {name} {name}:*open*" for name in ("diac", "lex", "bw", "gloss", "pos")
+            f"DEFINE {name} {name}:*open*"
+            for name in ("diac", "lex", "bw", "gloss", "pos", "num", "gen")
         ],
         "DEFAULTS": [f"DEFAULT pos:{pos}" for pos in ("digit", "punc", "latin")],
         "ORDER": ["ORDER diac lex bw gloss pos"],
@@ -94,6 +101,9 @@ def tokens(parts, text):
         ("وَنَشَرْنَا", "وَ/CONJ نَشَرْنَا/PV+PVSUFF_SUBJ:1P"),
         ("للوزارة", "ل/PREP لوزارة/DET+NOUN+NSUFF_FEM_SG+CASE_DEF_GEN"),
         ("وزارتهم", "وزارت/NOUN+NSUFF_FEM_SG+CASE_DEF_ACC هم/POSS_PRON_3MP"),
+        ("وزارة", "وزارة/NOUN+NSUFF_FEM_SG+CASE_DEF_GEN"),
+        ("كتبة كتبه", "كتبة/NOUN_PROP كتب/NOUN+CASE_DEF_NOM ه/POSS_PRON_3MS"),
+        ("أمام إمام", "أمام/PREP إمام/NOUN"),
         ("وهم مما", "و/CONJ هم/PRON_3MP م/PREP ما/REL_PRON"),
         ("زمبابوي 2.5 UN!", "زمبابوي/NOUN_PROP 2.5/NOUN_NUM UN/NOUN_PROP !/PUNC"),
     ],
@@ -111,6 +121,11 @@ def test_features_and_the_lemma_come_through(data, parts):
     )
     assert tokens(parts, "وزارتهم")[0].morphology.unvocalized == "wzArp"
     assert tokens(parts, "زمبابوي")[0].morphology.gloss is None
+
+
+def test_number_and_gender_are_those_of_the_meaning(data, parts):
+    found = [(t.morphology.number, t.morphology.gender) for t in tokens(parts, "كتب شمس")]
+    assert found == [("P", "MASC"), ("S", "FEM")]
 
 
 def test_missing_data_names_the_command_that_fetches_it(data, parts):

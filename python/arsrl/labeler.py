@@ -1,6 +1,5 @@
 """The labeler as users meet it: `train`, `load`, and the `Labeler` that they return."""
 
-import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,7 @@ from arsrl.labeling.explanation import Explanation, explain
 from arsrl.labeling.recipe import Recipe, load_recipe
 from arsrl.labeling.system import System
 from arsrl.labeling.training import train_system
-from arsrl.sentence import Sentence, Span, Token
+from arsrl.sentence import Sentence, Span
 from arsrl.svm.solving import CACHE_MB
 
 if TYPE_CHECKING:
@@ -106,7 +105,10 @@ class Labeler:
         threads: int | None = None,
     ) -> Iterator[Sentence]:
         """Like `label_text`, for lists of tokens whose clitics are already split."""
-        analyzed = self._text_stages().complete(map(_of_words, sentences), threads=threads)
+        from arsrl.text import given
+
+        stages = self._text_stages()
+        analyzed = stages.complete(given.sentences(sentences, stages.tag_text), threads=threads)
         return self._label_analyzed(analyzed, predicates, threads)
 
     def _text_stages(self) -> "FrontEnd":
@@ -170,16 +172,6 @@ def _check_sentences(sentences: object) -> None:
             "expected some sentences, such as a list or `arsrl.read(path)`. For raw text, use "
             "`label_text`."
         )
-
-
-def _of_words(given: Iterable[str]) -> Sentence:
-    words = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else None
-    if words is None or not all(isinstance(word, str) for word in words):
-        raise InputError(
-            f"each sentence must be a list of strings, and one is {reprlib.repr(given)}. "
-            "For raw text, use label_text."
-        )
-    return Sentence(tuple(map(Token, words)), predicates="unmarked")
 
 
 def train(

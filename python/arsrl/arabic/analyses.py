@@ -1,5 +1,6 @@
 """An analyser's reading of a whole written word, cut into tokens as the treebank cuts it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -93,16 +94,20 @@ def _host(morphemes: Sequence[Morpheme]) -> Span:
     return (inner[0], inner[-1] + 1) if inner else (0, 0)
 
 
+def inflection_of(keys: Mapping[str, str]) -> Inflection:
+    """Read the features of MADA or CAMeL Tools. Number and gender are those of the meaning."""
+    stated = Inflection(*(values.get(keys.get(key, "")) for key, values in _KEYS.items()))
+    is_perfect = keys.get("asp") in ("p", "c") or re.search("/[PC]V", keys.get("bw", ""))
+    return stated._replace(mood=None) if is_perfect else stated  # They call those indicative.
+
+
 def from_keys(keys: Mapping[str, str], host: Span | None = None) -> WordAnalysis:
     """Read an analysis of MADA or CAMeL Tools."""
     morphemes = morphemes_of(keys.get("bw", ""))
-    stated = Inflection(*(values.get(keys.get(key, "")) for key, values in _KEYS.items()))
-    if keys.get("asp") in ("p", "c") or any(m.tag.startswith(("PV", "CV")) for m in morphemes):
-        stated = stated._replace(mood=None)  # The analysers call every perfect verb indicative.
     gloss = keys.get("gloss")
     if gloss is None or gloss.count("+") + 1 != len(morphemes):
         gloss = keys.get("stemgloss") or gloss
-    vocalized = keys.get("diac", "")
+    vocalized, stated = keys.get("diac", ""), inflection_of(keys)
     return segmented(vocalized, morphemes, keys.get("lex"), gloss, stated=stated, host=host)
 
 

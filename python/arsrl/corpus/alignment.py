@@ -102,12 +102,26 @@ def _likely_sizes(
     yield from sorted(distances, key=lambda size: (distances[size], -size))
 
 
+def _exact_size(word: Word, tokens: Sequence[Token]) -> int | None:
+    """Count the tokens that spell a word letter for letter. Loosely, more of them may fit too."""
+    forms = [bare_spelling(token.word or "") for token in tokens]
+    spelled, target = list(accumulate(forms)), bare_spelling(word.spellings[0])
+    if not all(forms) or target not in spelled:
+        return None
+    size = spelled.index(target) + 1
+    hides_pronoun = target.endswith("y") and forms[size : size + 1] == ["y"]  # As فيّ does.
+    return None if hides_pronoun else size
+
+
 def _match(word: Word, tokens: Sequence[Token], language: Language) -> list[Token] | None:
     """Return the first tokens, enriched, if they spell `word`."""
     best, best_score = None, -1
+    exact = _exact_size(word, tokens) if word.spellings else None
     for analysis in word.analyses or (None,):
         sizes = _likely_sizes(word, analysis, tokens)
-        size = next((n for n in sizes if _fits(word, analysis, tokens[:n], language)), None)
+        size = exact or next(
+            (n for n in sizes if _fits(word, analysis, tokens[:n], language)), None
+        )
         if size is None:
             continue
         segments = _paired(analysis, tokens[:size], language) if analysis else [None] * size
@@ -145,23 +159,36 @@ class Aligner:
             tokens = sentence.tokens[len(done) : len(done) + _MOST_TOKENS_IN_A_WORD]
             if matched := _match(word, tokens, sentence.language):
                 done += matched
-                index += 1
-            elif count := self._words_in(tokens[0], index):
-                done.append(tokens[0])
-                index += count
+                index += 1 + self._is_hyphen_of(
+                    sentence.tokens[len(done) - 1 : len(done) + 1], index + 1
+                )
+            elif counts := self._same_run(tokens, index):
+                done += tokens[: counts[0]]
+                index += counts[1]
             else:
                 break
         return done, index
 
-    def _words_in(self, token: Token, index: int) -> int:
-        """Count the words that an analyser made of one token, as of `3.5`, or return 0."""
-        rest, count = bare_spelling(token.word or ""), 0
-        while rest and (word := self._word(index + count)) and word.spellings:
+    def _same_run(self, tokens: Sequence[Token], index: int) -> tuple[int, int] | None:
+        """Count tokens and words that are one text, cut as `و` `3.5` and as `و3` `.` `5`."""
+        ours = list(accumulate(bare_spelling(token.word or "") for token in tokens))
+        theirs, count = "", 0
+        while (word := self._word(index + count)) and word.spellings:
             piece = bare_spelling(word.spellings[0])
-            if not piece or not rest.startswith(piece):
+            theirs, count = theirs + piece, count + 1
+            if not piece or not ours[-1].startswith(theirs):
                 break
-            rest, count = rest.removeprefix(piece), count + 1
-        return 0 if rest else count
+            if theirs in ours:
+                return ours.index(theirs) + 1, count
+        return None
+
+    def _is_hyphen_of(self, tokens: Sequence[Token], index: int) -> bool:
+        """Tell whether a word is the hyphen that ends the first token, and not a token itself."""
+        first, second, *_ = (*(token.word or "" for token in tokens), "")
+        if not first.endswith("-") or first == "-" or second in ("", "-"):
+            return False
+        word = self._word(index)
+        return word is not None and word.spellings == ("-",)
 
     def skip(self) -> None:
         """Note that a sentence was skipped, so that the next one's words must be searched for."""

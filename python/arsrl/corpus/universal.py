@@ -18,6 +18,7 @@ from conllu.parser import (
 
 from arsrl import arabic
 from arsrl.arabic.universal_tags import PENN_TAGS, arabic_tag
+from arsrl.corpus import camel_parser
 from arsrl.corpus.columns import Block, Column, as_cell, sentences
 from arsrl.corpus.source import UNDECODED, Fault, Items, Malformed, Source, quoted
 from arsrl.corpus.tokens import LanguageGuess
@@ -60,7 +61,10 @@ def _token(
         tag = PENN_TAGS.get(universal, "VB" if universal in ("VERB", "AUX") else None)
         found = Morphology(lemma=given_lemma, gloss=gloss, unvocalized=word)
         return Token(word, parse_nullable_value(own) or tag, stated.filled_from(found))
-    tag = arabic_tag(universal, own, features)
+    if camel_parser.is_its_token(universal, features):
+        tag, stated = camel_parser.tagged(universal, features)
+    else:
+        tag = arabic_tag(universal, own, features)
     gloss = gloss and gloss.replace(",", "/")
     found = arabic.analyze(word, tag, lemma=given_lemma, gloss=gloss, vocalized=more.get("Vform"))
     return Token(word, tag, stated.filled_from(found))
@@ -134,6 +138,7 @@ class _Reader:
         self.id_column = 0
         self.document: str | None = None
         self.text: str | None = None
+        self.is_camel_parser = False
         self.first_unplaced: Place | None = None
 
     def items(self) -> Items:
@@ -167,6 +172,8 @@ class _Reader:
         for key, value in parse_comment_line(comment):
             if key == "text":
                 self.text = value
+            elif key == "treeTokens":
+                self.is_camel_parser = True
             elif key in ("newdoc", "newdoc id"):
                 self.document = value
             elif key == "global.columns" and value:
@@ -191,7 +198,10 @@ class _Reader:
             columns = {name: tuple([own[row] for row in rows]) for name, own in columns.items()}
         language = self.language.of(columns["form"], columns["xpos"])
         tokens = list(map(_token, *(columns[name] for name in _TOKEN_FIELDS), repeat(language)))
-        if offsets := self.text and _offsets(self.text, written):
+        offsets = _offsets(self.text, written) if self.text else None
+        if self.text and not offsets and self.is_camel_parser:
+            offsets = camel_parser.offsets(self.text, columns["form"])
+        if offsets:
             pairs = zip(tokens, offsets, strict=True)
             tokens = [Token(t.word, t.tag, t.morphology, span) for t, span in pairs]
         elif self.text and not block.undecoded_line:
