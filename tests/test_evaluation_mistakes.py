@@ -4,19 +4,19 @@ from hypothesis import strategies as st
 from arsrl import Constituent, Proposition, Sentence, Token, evaluate
 from arsrl.evaluation import Score
 from arsrl.evaluation.mistakes import Kind, mistakes
-from arsrl.evaluation.pairing import compare
+from arsrl.evaluation.pairing import Doubts, by_tokens
 from examples_to_draw import argument
 
 TREE = Constituent("TOP", 0, 9, (0, Constituent("NP", 1, 3, (1, 2)), *range(3, 9)))
 
 
-def corpus(arguments):
-    return [Sentence((Token(None),) * 9, TREE, (Proposition(0, arguments=tuple(arguments)),))]
+def corpus(arguments, tree=TREE):
+    return [Sentence((Token(None),) * 9, tree, (Proposition(0, arguments=tuple(arguments)),))]
 
 
 def found(gold, predicted, tree=TREE):
-    [comparison] = compare(corpus(gold), corpus(predicted))
-    return list(mistakes(comparison.pairs[0], tree))
+    comparison = by_tokens(*corpus(gold, tree), *corpus(predicted, tree), 1, False, Doubts())
+    return list(mistakes(comparison.pairs[0], comparison.view().nodes))
 
 
 def test_each_kind_is_told_apart():

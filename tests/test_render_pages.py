@@ -15,7 +15,6 @@ import arsrl
 import examples_to_draw as examples
 from arsrl import Constituent, Sentence, Token, starter
 from arsrl.errors import InputError
-from arsrl.evaluation.pairing import compare
 from arsrl.render import analysis, pages
 from arsrl.render.words import Script
 from arsrl.sentence import MAX_DEPTH
@@ -59,7 +58,7 @@ def corpus_page(*sentences, title="corpus", **options):
 
 def analysis_page(gold, predicted):
     stream = io.StringIO()
-    analysis.write_analysis(compare(gold, predicted), stream, title="<u>")
+    analysis.write_analysis(gold, predicted, stream, title="<u>")
     return stream.getvalue()
 
 

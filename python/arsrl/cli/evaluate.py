@@ -14,7 +14,7 @@ from arsrl.files import text_output
 def command(
     reading: options.Reading,
     gold: Annotated[Path, typer.Argument(help="The corpus with the right roles.")],
-    predicted: Annotated[Path, typer.Argument(help="The same sentences, as they were labeled.")],
+    predicted: Annotated[Path, typer.Argument(help="The same text, as it was labeled.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     output: options.Output = None,
     html: Annotated[
@@ -36,11 +36,14 @@ def command(
         ),
     ] = None,
 ) -> None:
-    """Score predicted roles against gold ones, as the CoNLL-2005 shared task did."""
+    """Score predicted roles against gold ones, as the CoNLL-2005 shared task did.
+
+    If GOLD has only text and spans, or the two are split differently, spans are compared by their
+    characters.
+    """
     import json
 
     from arsrl.evaluation import evaluate
-    from arsrl.evaluation.pairing import compare
 
     if str(gold) == str(predicted) == "-":
         raise OptionError("Only one of GOLD and PREDICTED can be standard input.")
@@ -55,8 +58,9 @@ def command(
         else:
             from arsrl.render.analysis import write_analysis
 
-            comparisons = compare(truth, guesses, found_predicates=found_predicates)
             title = f"{predicted.name} against {gold.name}"
             with text_output(html) as page:
-                evaluation = write_analysis(comparisons, page, title=title)
+                evaluation = write_analysis(
+                    truth, guesses, page, title=title, found_predicates=found_predicates
+                )
         print(json.dumps(evaluation.to_dict(), indent=2) if as_json else evaluation, file=stream)

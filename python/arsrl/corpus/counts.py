@@ -4,16 +4,22 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from arsrl.printable import printable
-from arsrl.sentence import Morphology, Sentence
+from arsrl.sentence import Morphology, Sentence, Span
+
+
+def nodes_of(sentence: Sentence) -> set[Span] | None:
+    """Return the spans of the phrases and tokens, if there is a tree."""
+    if sentence.tree is None:
+        return None
+    tokens = {(index, index + 1) for index in range(len(sentence.tokens))}
+    return tokens | {(phrase.start, phrase.end) for phrase in sentence.tree.walk()}
 
 
 def without_node(sentence: Sentence) -> tuple[int, int]:
     """Count the arguments with a span that is no phrase or token, and all that have spans."""
     arguments = [a for found in sentence.propositions for a in found.arguments if a.spans]
-    if not arguments or sentence.tree is None:
+    if not arguments or (nodes := nodes_of(sentence)) is None:
         return len(arguments), len(arguments)
-    nodes = {(phrase.start, phrase.end) for phrase in sentence.tree.walk()}
-    nodes.update((token, token + 1) for token in range(len(sentence.tokens)))
     return sum(not nodes.issuperset(argument.spans) for argument in arguments), len(arguments)
 
 
@@ -35,7 +41,8 @@ class Counts:
         totals["arguments"] += len(arguments)
         totals["argument spans"] += sum(len(argument.spans) for argument in arguments)
         totals["implicit arguments"] += sum(not argument.spans for argument in arguments)
-        totals["arguments without a node"] += without_node(sentence)[0]
+        if sentence.tree:
+            totals["arguments without a node"] += without_node(sentence)[0]
         self.roles.update(argument.role for argument in arguments)
         by_feature = zip(*[token.morphology for token in sentence.tokens], strict=True)
         for name, values in zip(Morphology._fields, by_feature, strict=True):

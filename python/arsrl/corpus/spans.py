@@ -1,11 +1,11 @@
 """Sentences that are given as text, with their roles marked by character offsets."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from arsrl.arabic.script import INVISIBLE
 from arsrl.corpus.records import SpanPropositionRecord, SpanSentenceRecord, carried
 from arsrl.corpus.source import TOO_LONG, Malformed
 from arsrl.corpus.tokens import LanguageGuess, make_token
@@ -13,11 +13,17 @@ from arsrl.sentence import MAX_TOKENS, Argument, Place, Proposition, Sentence, S
 
 _VOICES: dict[bool | None, Voice] = {False: "active", True: "passive"}
 _UNSPACED = re.compile(r"\S+")
+VISIBLE = re.compile(rf"[^\s\x00-\x1f\x7f{INVISIBLE}]+")
+"""A run of characters other than the blank ones: spaces, controls and direction marks."""
 
 
-def is_blank(character: str) -> bool:
-    """Whether it is a space, or as invisible as a direction mark."""
-    return character.isspace() or unicodedata.category(character) == "Cf"
+def is_span_sentence(sentence: Sentence) -> bool:
+    """Tell whether it has text, and no tags or tree, so that its spans stand for characters."""
+    return (
+        sentence.text is not None
+        and sentence.tree is None
+        and all(token.offsets and not token.tag for token in sentence.tokens)
+    )
 
 
 def to_sentence(record: SpanSentenceRecord, guess: LanguageGuess, place: Place) -> Sentence:
@@ -54,9 +60,9 @@ def to_sentence(record: SpanSentenceRecord, guess: LanguageGuess, place: Place) 
 
 def _trimmed(text: str, span: Span) -> Span:
     start, end = span
-    while start < end and is_blank(text[start]):
+    while start < end and not VISIBLE.match(text[start]):
         start += 1
-    while start < end and is_blank(text[end - 1]):
+    while start < end and not VISIBLE.match(text[end - 1]):
         end -= 1
     return start, end
 

@@ -1,12 +1,12 @@
 """Errors sorted into kinds, with the F1 that fixing each kind would gain."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
 from arsrl.evaluation.pairing import Pair, role_key
 from arsrl.evaluation.scores import Score
-from arsrl.sentence import Argument, Constituent, Span
+from arsrl.sentence import Argument, Span
 
 
 class Kind(StrEnum):
@@ -31,8 +31,8 @@ class Mistake(NamedTuple):
         return Score(+missed, -excess, -missed)
 
 
-def mistakes(pair: Pair, tree: Constituent | None) -> Iterator[Mistake]:
-    """Account for each excess and missed argument once. `tree` is the one the labeler saw."""
+def mistakes(pair: Pair, nodes: set[Span] | None) -> Iterator[Mistake]:
+    """Account for each excess and missed argument once. `nodes` are the labeler's tree's."""
     excess = list(pair.excess)
 
     def take(gold: Argument, fits: Callable[[Argument, Argument], bool]) -> Argument | None:
@@ -45,7 +45,7 @@ def mistakes(pair: Pair, tree: Constituent | None) -> Iterator[Mistake]:
             yield Mistake(Kind.WRONG_ROLE, gold, guess)
             continue
         guess = take(gold, _same_role_overlapping)
-        if tree is not None and not _are_nodes(gold.spans, tree):
+        if nodes is not None and not nodes.issuperset(gold.spans):
             yield Mistake(Kind.NO_NODE, gold, guess)
         else:
             yield Mistake(Kind.MISSED if guess is None else Kind.WRONG_SPAN, gold, guess)
@@ -61,8 +61,3 @@ def _same_role_overlapping(gold: Argument, guess: Argument) -> bool:
     return role_key(gold.role) == role_key(guess.role) and any(
         a < d and c < b for a, b in gold.spans for c, d in guess.spans
     )
-
-
-def _are_nodes(spans: Iterable[Span], tree: Constituent) -> bool:
-    phrases = {(phrase.start, phrase.end) for phrase in tree.walk()}
-    return all(end - start == 1 or (start, end) in phrases for start, end in spans)

@@ -1,16 +1,17 @@
-"""Gold and predicted corpora set side by side: sentences, then predicates, then arguments."""
+"""A gold and a predicted sentence set side by side: their predicates, then their arguments."""
 
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from arsrl.arabic import citation_form
+from arsrl.arabic.tags import family
+from arsrl.corpus.counts import nodes_of
 from arsrl.errors import ArsrlWarning, InputError
-from arsrl.sentence import Argument, Proposition, Sentence
+from arsrl.sentence import Argument, Kind, Proposition, Sentence, Span
 
 
 class Pair(NamedTuple):
@@ -22,16 +23,26 @@ class Pair(NamedTuple):
     """Predicted arguments with a gold one's role and spans."""
     excess: list[Argument]
     missed: list[Argument]
+    kind: Kind
+    """Gold's, if it has the predicate."""
+
+
+class View(NamedTuple):
+    """The tokens that a comparison's spans count."""
+
+    sentence: Sentence
+    nodes: set[Span] | None
+    """The spans that the labeler's tree offered it, if there is a tree."""
 
 
 class Comparison(NamedTuple):
-    """One sentence as both sides have it."""
+    """One gold sentence as both sides have it."""
 
-    gold: Sentence
-    predicted: Sentence
     pairs: list[Pair]
     found: bool
     """Whether the labeler chose the predicates, and so answers for those that it invented."""
+    view: Callable[[], View]
+    """Made on demand, since scores alone do not need it."""
 
 
 @lru_cache(maxsize=1024)
@@ -57,7 +68,7 @@ _CONSEQUENCES = {
 }
 
 
-class _Doubts:
+class Doubts:
     """What makes the scores doubtful, gathered so that each kind gives one warning."""
 
     def __init__(self) -> None:
@@ -68,44 +79,60 @@ class _Doubts:
         self.counts[kind] += 1
         self.firsts.setdefault(kind, place)
 
+    def check(self, gold: Sentence, number: int) -> None:
+        if gold.predicates == "unmarked":
+            self.add(_UNMARKED, place(number, gold))
+
+    def checking(self, gold: Iterable[Sentence], first: int) -> Iterator[Sentence]:
+        for number, sentence in enumerate(gold, first):
+            self.check(sentence, number)
+            yield sentence
+
+    def forget_pairing(self) -> None:
+        for kind in (_UNPAIRED, _INVENTED, _RENAMED):
+            del self.counts[kind]
+
     def warn(self) -> None:
         for kind, count in self.counts.items():
             message = f"{kind}: {count:,}, the first in {self.firsts[kind]}. {_CONSEQUENCES[kind]}"
             warnings.warn(message, ArsrlWarning, stacklevel=4)
 
 
-def compare(
-    gold: Iterable[Sentence], predicted: Iterable[Sentence], *, found_predicates: bool = False
-) -> Iterator[Comparison]:
-    """Pair sentences by order and predicates by position, and warn of those left over."""
-    doubts = _Doubts()
-    for number, (truth, guess) in enumerate(zip_longest(gold, predicted), 1):
-        if truth is None or guess is None:
-            short, other = ("gold", guess) if truth is None else ("predicted", truth)
-            raise InputError(
-                f"The {short} corpus ends early: it has no match for {_place(number, other)}.\n"
-                "Both corpora must hold the same sentences in the same order."
-            )
-        if len(truth.tokens) != len(guess.tokens):
-            raise InputError(
-                f"Gold {_place(number, truth)} has {len(truth.tokens)} tokens, but predicted "
-                f"{_place(number, guess)} has {len(guess.tokens)}.\n"
-                "Both corpora must hold the same sentences, split into the same tokens."
-            )
-        place = _place(number, truth)
-        if truth.predicates == "unmarked":
-            doubts.add(_UNMARKED, place)
-        found = found_predicates or guess.predicates == "found"
-        yield Comparison(truth, guess, list(_pairs(truth, guess, found, doubts, place)), found)
-    doubts.warn()
-
-
-def _place(number: int, sentence: Sentence) -> str:
+def place(number: int, sentence: Sentence) -> str:
     return f"sentence {number}" + (f" ({sentence.source})" if sentence.source else "")
 
 
+def ends_early(short: str, number: int, unmatched: Sentence) -> InputError:
+    return InputError(
+        f"The {short} corpus ends early: it has no match for {place(number, unmatched)}.\n"
+        "Both corpora must hold the same sentences in the same order."
+    )
+
+
+def kind_of(proposition: Proposition, sentence: Sentence) -> Kind:
+    """Return the predicate's kind, or else guess it: one tagged as no verb is a noun."""
+    tag = sentence.tokens[proposition.predicate].tag
+    return proposition.kind or ("noun" if tag and family(tag) != "verb" else "verb")
+
+
+def by_tokens(
+    gold: Sentence, predicted: Sentence, number: int, found_predicates: bool, doubts: Doubts
+) -> Comparison:
+    """Pair the predicates of two sentences that have the same tokens, by position."""
+    found = found_predicates or predicted.predicates == "found"
+    pairs = list(_pairs(gold, predicted, found, doubts, place(number, gold)))
+    return Comparison(pairs, found, partial(_view, gold, predicted))
+
+
+def _view(gold: Sentence, predicted: Sentence) -> View:
+    """Show what the labeler saw, unless its file is the poorer of the two."""
+    gold_words, words = (any(t.word for t in side.tokens) for side in (gold, predicted))
+    is_poorer = (gold_words and not words) or (gold.tree and not predicted.tree)
+    return View(gold if is_poorer else predicted, nodes_of(predicted) or nodes_of(gold))
+
+
 def _pairs(
-    gold: Sentence, predicted: Sentence, found: bool, doubts: _Doubts, place: str
+    gold: Sentence, predicted: Sentence, found: bool, doubts: Doubts, place: str
 ) -> Iterator[Pair]:
     # A list for each token, since pointer files may give a token several propositions.
     waiting: dict[int, list[Proposition]] = {}
@@ -119,11 +146,11 @@ def _pairs(
             elif not _same_lemma(truth.lemma, guess.lemma):
                 doubts.add(_RENAMED, f"{place}, {guess.lemma!r} for {truth.lemma!r}")
                 guess = None
-        yield _match(truth, guess)
+        yield match(truth, guess, kind_of(truth, gold))
     for rivals in waiting.values():
         for invented in rivals:
             if found:
-                yield _match(None, invented)
+                yield match(None, invented, kind_of(invented, predicted))
             else:
                 doubts.add(_INVENTED, place)
 
@@ -134,7 +161,7 @@ def _same_lemma(gold: str | None, predicted: str | None) -> bool:
     return forms[0] == forms[1] or None in forms
 
 
-def _match(gold: Proposition | None, predicted: Proposition | None) -> Pair:
+def match(gold: Proposition | None, predicted: Proposition | None, kind: Kind) -> Pair:
     missed = [a for a in gold.arguments if a.spans] if gold else []
     keys = [(role_key(a.role), a.spans) for a in missed]
     correct, excess = [], []
@@ -145,4 +172,4 @@ def _match(gold: Proposition | None, predicted: Proposition | None) -> Pair:
             correct.append(argument)
         elif argument.spans:
             excess.append(argument)
-    return Pair(gold, predicted, correct, excess, missed)
+    return Pair(gold, predicted, correct, excess, missed, kind)

@@ -3,11 +3,14 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable
+from operator import add
+from typing import get_args
 
 from arsrl.errors import ArsrlWarning
-from arsrl.evaluation.pairing import Comparison, Pair, compare, role_key
+from arsrl.evaluation.comparing import tallied
+from arsrl.evaluation.pairing import Comparison, Pair, role_key
 from arsrl.evaluation.scores import Evaluation, Score, percent
-from arsrl.sentence import Proposition, Sentence, Span
+from arsrl.sentence import Kind, Proposition, Sentence, Span
 
 CALIBRATION_BINS = 10
 
@@ -15,11 +18,14 @@ CALIBRATION_BINS = 10
 def evaluate(
     gold: Iterable[Sentence], predicted: Iterable[Sentence], *, found_predicates: bool = False
 ) -> Evaluation:
-    """Score the roles of `predicted` against the same sentences in `gold`.
+    """Score the roles of `predicted` against the same text in `gold`.
 
     An argument is correct if its role and all its spans are. Where a labeler found the
     predicates, they pair by position alone and an invented one's arguments are excess. Sentences
     say so themselves; `found_predicates` says it for those read from a format that cannot.
+
+    If gold has only text and spans, or the two are split into different tokens or sentences, spans
+    are compared by their characters, without the punctuation at their edges.
 
     >>> from arsrl import Argument, Token
     >>> def labeled(*arguments):
@@ -29,16 +35,16 @@ def evaluate(
     >>> evaluate(labeled(writer, letter), labeled(writer)).overall
     Score(correct=1, excess=0, missed=1)
     """
-    tally = Tally()
-    for comparison in compare(gold, predicted, found_predicates=found_predicates):
-        tally.add(comparison)
-    return tally.result()
+    return tallied(gold, predicted, Tally, found_predicates=found_predicates).result()
 
 
 class Tally:
     """The running counts of an evaluation."""
 
-    def __init__(self) -> None:
+    def __init__(self, by_characters: bool) -> None:
+        self._by_characters = by_characters
+        self._by_kind: dict[Kind, Score] = dict.fromkeys(get_args(Kind), Score())
+        self._gold_kinds: set[Kind | None] = set()
         self._by_sentence: list[Score] = []
         self._correct: Counter[str] = Counter()
         self._excess: Counter[str] = Counter()
@@ -56,7 +62,7 @@ class Tally:
         self._by_sentence.append(Score.total([self._add(pair) for pair in comparison.pairs]))
 
     def _add(self, pair: Pair) -> Score:
-        gold, predicted, correct, excess, missed = pair
+        gold, predicted, correct, excess, missed, kind = pair
         for arguments, counts, truth in ((correct, self._correct, 1), (excess, self._excess, 0)):
             for argument in arguments:
                 counts[argument.role] += 1
@@ -71,6 +77,7 @@ class Tally:
             self._mislabeled += shared.total()
         if gold:
             self._gold_roles.update(argument.role for argument in gold.arguments)
+            self._gold_kinds.add(gold.kind)
             self._propositions += 1
             self._perfect += not excess and not missed
         if gold and predicted and gold.roleset is not None:
@@ -79,7 +86,9 @@ class Tally:
             self._predicts_rolesets |= predicted.roleset is not None
         self._verb = _scored(self._verb, _verb_spans(gold), _verb_spans(predicted))
         self._predicates = _scored(self._predicates, gold is not None, predicted is not None)
-        return Score(len(correct), len(excess), len(missed))
+        score, so_far = Score(len(correct), len(excess), len(missed)), self._by_kind[kind]
+        self._by_kind[kind] = Score._make(map(add, so_far, score))
+        return score
 
     def result(self) -> Evaluation:
         overall = Score.total(self._by_sentence)
@@ -102,7 +111,15 @@ class Tally:
                 if self._probabilities
                 else None
             ),
+            kinds=self._kinds(),
+            by_characters=self._by_characters,
         )
+
+    def _kinds(self) -> dict[Kind, Score]:
+        if len(self._gold_kinds - {None}) < 2:
+            return {}
+        scores = self._by_kind.items()
+        return {kind: score for kind, score in scores if kind in self._gold_kinds or any(score)}
 
     def _roles(self) -> dict[str, Score]:
         """Give each role one row, under gold's spelling, and warn if it has another."""

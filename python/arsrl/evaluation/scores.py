@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arsrl.printable import printable
+from arsrl.sentence import Kind
+
+_KIND_NAMES: dict[Kind, str] = {"verb": "Verbs", "noun": "Event nouns", "adjective": "Adjectives"}
 
 
 def percent(part: float, whole: float) -> float:
@@ -63,13 +66,17 @@ class Evaluation:
     unlabeled: Score
     """The boundary score: the right spans, under any role."""
     by_sentence: Sequence[Score] = field(repr=False)
-    """Each sentence's share of `overall`, in corpus order."""
+    """Each gold sentence's share of `overall`, in corpus order."""
     predicates: Score | None = None
     """How well the predicates were found, unless they were given."""
     roleset_accuracy: float | None = None
     """Over the paired predicates that have a gold roleset, if any roleset was predicted."""
     calibration_error: float | None = None
     """The expected calibration error over ten equal bins, if arguments have probabilities."""
+    kinds: Mapping[Kind, Score] = field(default_factory=dict)
+    """`overall`, divided by the predicate's kind, if gold has more than one kind."""
+    by_characters: bool = False
+    """Whether spans were compared by their characters, and not by their tokens."""
 
     @property
     def perfect_percent(self) -> float:
@@ -85,6 +92,10 @@ class Evaluation:
             "verb": self.verb and self.verb.to_dict(),
             "roles": {role: score.to_dict() for role, score in self.roles.items()},
         }
+        if self.kinds:
+            result["kinds"] = {kind: score.to_dict() for kind, score in self.kinds.items()}
+        if self.by_characters:
+            result["by_characters"] = True
         if self.predicates is not None:
             result["predicates"] = self.predicates.to_dict()
         if self.roleset_accuracy is not None:
@@ -100,9 +111,13 @@ class Evaluation:
             "Roleset accuracy": self.roleset_accuracy,
             "Calibration error": self.calibration_error,
         }
-        return {"Sentences": f"{self.sentences:,}", "Propositions": f"{self.propositions:,}"} | {
-            name: f"{rate:.2f}%" for name, rate in rates.items() if rate is not None
-        }
+        facts = {"Sentences": f"{self.sentences:,}", "Propositions": f"{self.propositions:,}"}
+        facts |= {name: f"{rate:.2f}%" for name, rate in rates.items() if rate is not None}
+        return facts | ({"Scored by": "characters"} if self.by_characters else {})
+
+    def totals(self) -> dict[str, Score]:
+        """Return the rows that stand above the roles, by name."""
+        return {"Overall": self.overall} | {_KIND_NAMES[k]: s for k, s in self.kinds.items()}
 
     def asides(self) -> dict[str, Score]:
         """Return the rows that stand below the roles and are no part of `overall`, by name."""
@@ -111,10 +126,10 @@ class Evaluation:
 
     def __str__(self) -> str:
         roles = {printable(role): score for role, score in self.roles.items()}
-        width = max(map(len, ["Predicates", *roles]))
+        width = max(map(len, ["Predicates", *self.totals(), *roles]))
         header = "Role".ljust(width) + "  Correct   Excess   Missed  Precision   Recall       F1"
         lines = [*(f"{name}: {value}" for name, value in self.facts().items()), "", header]
-        for rows in filter(None, ({"Overall": self.overall}, roles, self.asides())):
+        for rows in filter(None, (self.totals(), roles, self.asides())):
             lines.append("-" * len(header))
             lines.extend(
                 f"{name:{width}} {s.correct:8} {s.excess:8} {s.missed:8}"

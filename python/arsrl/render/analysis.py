@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
+from arsrl.evaluation.comparing import tallied
 from arsrl.evaluation.mistakes import Kind, Mistake, mistakes
 from arsrl.evaluation.pairing import Comparison, Pair, role_key
 from arsrl.evaluation.scorer import Tally
 from arsrl.evaluation.scores import Evaluation, Score
 from arsrl.render import pages
 from arsrl.render.markup import Drawing
-from arsrl.render.words import is_masked
-from arsrl.sentence import Argument, Proposition
+from arsrl.sentence import Argument, Proposition, Sentence
 
 EXAMPLES_PER_CELL = 3
 """Once the page is full, a sentence is still listed if a cell has fewer examples than this."""
@@ -36,57 +36,70 @@ class _Case(NamedTuple):
         return any(argument is wrong for wrong in (*self.pair.excess, *self.pair.missed))
 
 
-def write_analysis(comparisons: Iterable[Comparison], stream: TextIO, *, title: str) -> Evaluation:
-    """Write the page, and return the evaluation that it shows."""
-    tally = Tally()
-    confusion: Counter[Cell] = Counter()
-    kinds: Counter[Kind] = Counter()
-    repairs = dict.fromkeys(Kind, Score())
-    keys: dict[Cell | Kind, str] = {}
-    uses: Counter[Cell | Kind] = Counter()
-    listed: list[tuple[int, Drawing, list[_Case]]] = []
-    unlisted = 0
-    for number, comparison in enumerate(comparisons, 1):
-        tally.add(comparison)
-        gold, predicted, pairs, _ = comparison
-        cases, wanted = [], len(listed) < pages.MAX_SENTENCES
-        for pair in pairs:
-            found = list(mistakes(pair, predicted.tree or gold.tree))
+class _Analysis:
+    """The running counts of the page, and the sentences that it will list."""
+
+    def __init__(self, by_characters: bool) -> None:
+        self.tally = Tally(by_characters)
+        self.confusion: Counter[Cell] = Counter()
+        self.kinds: Counter[Kind] = Counter()
+        self.repairs = dict.fromkeys(Kind, Score())
+        self.keys: dict[Cell | Kind, str] = {}
+        self.listed: list[tuple[int, Sentence, list[_Case]]] = []
+        self.unlisted = self._number = 0
+        self._uses: Counter[Cell | Kind] = Counter()
+
+    def add(self, comparison: Comparison) -> None:
+        self.tally.add(comparison)
+        self._number += 1
+        sentence, nodes = comparison.view()
+        cases, wanted = [], len(self.listed) < pages.MAX_SENTENCES
+        for pair in comparison.pairs:
+            found = list(mistakes(pair, nodes))
             cells = list(_cells(pair, found))
-            confusion.update(cells)
+            self.confusion.update(cells)
             for mistake in found:
-                kinds[mistake.kind] += 1
-                repairs[mistake.kind] = Score.total([repairs[mistake.kind], mistake.repair])
+                self.kinds[mistake.kind] += 1
+                repairs = [self.repairs[mistake.kind], mistake.repair]
+                self.repairs[mistake.kind] = Score.total(repairs)
             filters: dict[Cell | Kind, None] = dict.fromkeys(cells)
             filters.update(dict.fromkeys(mistake.kind for mistake in found))
-            wanted |= any(uses[key] < EXAMPLES_PER_CELL for key in filters)
-            uses.update(filters.keys())
-            names = [keys.setdefault(key, f"k{len(keys)}") for key in filters]
+            wanted |= any(self._uses[key] < EXAMPLES_PER_CELL for key in filters)
+            self._uses.update(filters.keys())
+            names = [self.keys.setdefault(key, f"k{len(self.keys)}") for key in filters]
             cases.append(_Case(pair, found, " ".join(["all", *["errors"] * bool(found), *names])))
         if cases and wanted:
-            # Draw what the labeler saw, unless its file is the poorer of the two.
-            poorer = (is_masked(predicted) and not is_masked(gold)) or (
-                gold.tree and not predicted.tree
-            )
-            listed.append((number, Drawing(gold if poorer else predicted), cases))
+            self.listed.append((self._number, sentence, cases))
         elif cases:
-            unlisted += 1
+            self.unlisted += 1
 
-    evaluation = tally.result()
+
+def write_analysis(
+    gold: Iterable[Sentence],
+    predicted: Iterable[Sentence],
+    stream: TextIO,
+    *,
+    title: str,
+    found_predicates: bool = False,
+) -> Evaluation:
+    """Write the page, and return the evaluation that it shows."""
+    analysis = tallied(gold, predicted, _Analysis, found_predicates=found_predicates)
+    evaluation, confusion = analysis.tally.result(), analysis.confusion
     overall = evaluation.overall
+    gains = {k: Score.total([overall, fix]).f1 - overall.f1 for k, fix in analysis.repairs.items()}
     page = (
         pages.templates()
         .get_template("analysis.html")
         .generate(
             title=title,
             evaluation=evaluation,
-            kinds=[(k, kinds[k], Score.total([overall, repairs[k]]).f1 - overall.f1) for k in Kind],
+            kinds=[(kind, analysis.kinds[kind], gains[kind]) for kind in Kind],
             axis={role_key(role): role for role in evaluation.roles} | {"": "none"},
             confusion=confusion,
             worst=max((n for (a, b), n in confusion.items() if a != b), default=1),
-            keys=keys,
-            listed=listed,
-            unlisted=unlisted,
+            keys=analysis.keys,
+            listed=((n, Drawing(sentence), cases) for n, sentence, cases in analysis.listed),
+            unlisted=analysis.unlisted,
         )
     )
     stream.writelines(pages.bounded(page, "Evaluate a part of the corpus, or leave out --html."))
