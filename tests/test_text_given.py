@@ -66,8 +66,8 @@ def test_marks_change_no_tag_and_no_role(labeler, marked):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        (itertools.repeat("كتب"), "Sentence 1, .* over 2,000 tokens"),
-        (["و+كتب+ها"] * 1000, "over 2,000 tokens"),
+        (itertools.repeat("كتب"), "Sentence 1, .* over 1,000 tokens"),
+        (["و+كتب+ها"] * 1000, "over 1,000 tokens"),
         (["ب" * 201], "at most 200 characters"),
         (["كتب", " "], "not blank"),
     ],

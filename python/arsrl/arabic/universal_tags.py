@@ -15,6 +15,8 @@ _ARABIC_PENN = re.compile(r"NNP?S?|JJR?|IN|W?RB|CC|DT|CD|RP|PRP\$?|WP|UH|VB[DPNG
 
 def arabic_tag(universal: str, own: str, features: Mapping[str, str]) -> str | None:
     """Choose a tag from the Arabic Treebank's sets, so that models carry over."""
+    if universal == "AUX" and own.startswith("F-"):
+        return "RP"  # The Prague treebank's own tag for a particle, such as سوف.
     if universal in ("VERB", "AUX") and own not in ("VBG", "NN") and "+" not in own:
         if features.get("Voice") == "Pass":
             return "VBN"

@@ -10,14 +10,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from arsrl.arabic.clitics import ENCLITICS, FUSED_ENCLITICS, PROCLITICS
+from arsrl.arabic.clitics import ENCLITICS, FUSED_ENCLITICS, MOST_PIECES, PROCLITICS
 from arsrl.arabic.script import has_arabic
 from arsrl.arabic.spelling import letters, spans
 from arsrl.errors import InputError
-from arsrl.sentence import MAX_TOKENS, Sentence, Token
-from arsrl.text.splitting import MAX_CHARACTERS
+from arsrl.sentence import Sentence, Token
+from arsrl.text.splitting import MAX_CHARACTERS, MAX_WORDS
 
 TagText = Callable[[str], Iterable[Sentence]]
+
+_MOST_TOKENS = MAX_WORDS * MOST_PIECES
+"""As many as the longest sentence of raw text can have."""
 
 _CAMEL_SEAM = re.compile(r"(?<=\+)_|_(?=\+)")
 _ARTICLE = "ال"
@@ -44,16 +47,16 @@ def sentences(rows: Iterable[Iterable[str]], tag_text: TagText) -> Iterator[Sent
 def _checked(row: object, index: int) -> list[str]:
     words = None
     if isinstance(row, Iterable) and not isinstance(row, str):
-        words = list(islice(row, MAX_TOKENS + 1))
+        words = list(islice(row, _MOST_TOKENS + 1))
     if words is None or not all(isinstance(word, str) for word in words):
         raise InputError(
             f"each sentence must be a list of strings, and one is {reprlib.repr(row)}. "
             "For raw text, use label_text."
         )
     which = f"Sentence {index:,}, counted from 0,"
-    if len(words) > MAX_TOKENS:
+    if len(words) > _MOST_TOKENS:
         raise InputError(
-            f"{which} has over {MAX_TOKENS:,} tokens.\n"
+            f"{which} has over {_MOST_TOKENS:,} tokens.\n"
             "Give one sentence at a time, or give raw text, which is cut into sentences."
         )
     for word in words:
