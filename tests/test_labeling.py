@@ -36,6 +36,14 @@ def test_every_recipe_learns_and_survives_saving(recipe, tmp_path):
     assert list(loaded.label(TEST)) == labelled
 
 
+def test_unmarked_sentences_are_reported_unless_they_teach_a_pipeline(recwarn):
+    unmarked = [replace(s, propositions=(), predicates="unmarked") for s in TRAIN[20:23]]
+    arsrl.train(TRAIN[:20] + unmarked, pipeline=True)
+    assert not [w for w in recwarn if "nothing marks" in str(w.message)]
+    with pytest.warns(ArsrlWarning, match=f"predicates: 3, the first at {unmarked[0].source}"):
+        arsrl.train(TRAIN[:20] + unmarked)
+
+
 @pytest.mark.parametrize("kernel", ["poly1", "poly6", "ast", "EAST", "scf + 0.5*poly2"])
 def test_every_kernel_fits_its_training_data(kernel):
     recipe = arsrl.load_recipe("diab2008").changed({"boundary.c": 100, "roles.c": 100})

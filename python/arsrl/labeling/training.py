@@ -23,13 +23,21 @@ _HELD_OUT = 5
 """Calibration sets one document in this many aside."""
 
 
-def annotated_parses(sentences: Iterable[Sentence], lemmas: KnownLemmas = NO_LEMMAS) -> list[Parse]:
+def annotated_parses(
+    sentences: Iterable[Sentence], lemmas: KnownLemmas = NO_LEMMAS, *, quiet: bool = False
+) -> list[Parse]:
     """Keep the sentences that have a layer of roles, though perhaps no predicate."""
-    return [
-        Parse(sentence, lemmas=lemmas)
-        for sentence in sentences
-        if sentence.propositions or (sentence.predicates != "unmarked" and sentence.tree)
-    ]
+    parses, unmarked = [], []
+    for sentence in sentences:
+        if sentence.propositions or (sentence.predicates != "unmarked" and sentence.tree):
+            parses.append(Parse(sentence, lemmas=lemmas))
+        elif sentence.predicates == "unmarked":
+            unmarked.append(sentence.source)
+    if parses and unmarked and not quiet:
+        first = f", the first at {unmarked[0]}" if unmarked[0] else ""
+        message = f"Sentences in which nothing marks predicates: {len(unmarked):,}{first}."
+        warnings.warn(f"{message} They are left out.", ArsrlWarning, stacklevel=3)
+    return parses
 
 
 def warn_of_cut(recipe: Recipe, kept: int, predicates: int) -> None:
@@ -41,12 +49,16 @@ def warn_of_cut(recipe: Recipe, kept: int, predicates: int) -> None:
 
 
 def train_system(
-    sentences: Iterable[Sentence], recipe: Recipe, work: Work, reparsed: Iterable[Sentence] = ()
+    sentences: Iterable[Sentence],
+    recipe: Recipe,
+    work: Work,
+    reparsed: Iterable[Sentence] | None = None,
 ) -> System:
     """Train on `sentences`, and also on any copies of them with a parser's tags and trees."""
     sentences = list(sentences)
     lemmas = KnownLemmas.of(sentences)
-    parses = annotated_parses(sentences, lemmas)
+    # With a pipeline, sentences without roles have taught the tagger and the parser.
+    parses = annotated_parses(sentences, lemmas, quiet=reparsed is not None)
     gold = list(annotations(parses))
     if not any(item.roles for item in gold):
         cause = "no predicates" if not gold else "no argument that matches a node of its tree"
@@ -55,7 +67,7 @@ def train_system(
         total = unmatched + sum(len(item.roles) for item in gold)
         message = f"{unmatched:,} of {total:,} argument spans match no node and are not learned."
         warnings.warn(message, ArsrlWarning, stacklevel=2)
-    profile, copies = Profile.of(parses), annotated_parses(reparsed, lemmas)
+    profile, copies = Profile.of(parses), annotated_parses(reparsed or (), lemmas, quiet=True)
     parses += copies
     gold += annotations(copies)
     system = _train_roles(gold, profile, recipe, work, quiet=False)
