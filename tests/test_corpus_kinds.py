@@ -109,14 +109,29 @@ def test_an_unknown_encoding_is_refused_for_text_too(given, options):
         opened(None, ONE, encoding="bogus", **options)
 
 
-def test_a_bad_byte_in_text_costs_its_line_and_moves_no_offset(given):
+def test_a_bad_byte_costs_its_line_where_that_is_a_sentence(given):
     content = b"a\xffb\r\n" + TWO.encode()
     with pytest.raises(InputError, match=":1: this is not utf-8 text"):
         given(content)
-    with pytest.warns(ArsrlWarning, match="skipped 1 line;"):
-        assert given(content, skip_bad=True) == ["   \r\n", TWO]
+    with pytest.warns(ArsrlWarning, match="skipped 1 sentence;"):
+        assert given(content, skip_bad=True, must_be_text=True) == ["   \r\n", TWO]
     with pytest.raises(InputError, match="not utf-8 text"):
-        given(ONE.encode("cp1256"), skip_bad=True)
+        given(ONE.encode("cp1256"), skip_bad=True, must_be_text=True)
+
+
+def test_a_bad_byte_in_raw_text_costs_its_sentence_and_moves_no_offset(cli, tmp_path):
+    def label(content, status=0):
+        path = saved(tmp_path, "news.txt", content)
+        return cli("label", path, "--model", "starter", "--skip-bad", status=status)
+
+    text = f"\ufeff{TWO}.\r\n\r\n{ONE}. زار الوفد X إلى\r\nX المصنع. {TWO}. عاد \ufffd الوفد."
+    sound = label(text).stdout.splitlines()
+    damaged = label(text.encode().replace(b"X", b"\xff"))
+    assert damaged.stdout.splitlines() == [*sound[:2], *sound[3:]]
+    assert len(sound) == 5
+    assert "skipped 1 sentence;" in damaged.stderr
+    assert "news.txt:3: this is not utf-8 text" in damaged.stderr
+    assert "not utf-8 text" in label(ONE.encode("cp1256"), status=1).stderr
 
 
 def test_label_reads_prose_with_an_ornament_from_standard_input(cli):

@@ -127,6 +127,30 @@ def test_layers_stay_in_step_after_a_skipped_sentence(tmp_path):
     assert [s.tokens[3].morphology.gloss for s in sentences] == ["boy", "boy"]
 
 
+@pytest.mark.parametrize("damaged", [[0], [1], [1, 2], [3]])
+@pytest.mark.parametrize("word", ["write", "boy"])
+@pytest.mark.parametrize("kind", MORPHOLOGY)
+def test_a_bad_byte_in_the_morphology_costs_its_sentence(tmp_path, kind, word, damaged):
+    parts = [f"{MORPHOLOGY[kind]}\n".replace("boy", f"boy{n}").encode() for n in range(4)]
+    for n in damaged:
+        parts[n] = parts[n].replace(word.encode(), b"\xff")
+    analyses = saved(tmp_path, "m", b"".join(parts))
+    with pytest.raises(InputError, match=r"m:\d+: this is not utf-8 text"):
+        read_text(tmp_path, TREE * 4, morphology=analyses)
+    with pytest.warns(ArsrlWarning, match=f"skipped {len(damaged)} sentences?;"):
+        sentences = read_text(tmp_path, TREE * 4, morphology=analyses, skip_bad=True)
+    numbers = [int(s.tokens[3].morphology.gloss.partition("boy")[2][0]) for s in sentences]
+    assert numbers == [n for n in range(4) if n not in damaged]
+
+
+def test_masked_words_get_no_morphology_from_beyond_a_bad_byte(tmp_path):
+    good = mada("nAm", "nAm/PV").encode()
+    analyses = saved(tmp_path, "m", good + good.replace(b"x_1", b"\xff") + good * 2)
+    with pytest.warns(ArsrlWarning, match="skipped 3 sentences;"):
+        sentences = read_text(tmp_path, "(S (PV [WORD]))\n" * 4, morphology=analyses, skip_bad=True)
+    assert len(sentences) == 1
+
+
 def test_a_parsers_tags_leave_no_gold_morphology(tmp_path):
     gold = EXAMPLES["conll2012"].replace("(ARG1*)", "(ARG1*").replace("(ARG0*)", "*)")
     saved(tmp_path, "auto/demo.parse", PARSED.replace("(NP (PRP hA)", "(PRP hA) (NP"))

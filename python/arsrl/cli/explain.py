@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arsrl.cli import model_options, options
+from arsrl.cli.inputs import intact
 from arsrl.errors import OptionError
 from arsrl.overwriting import protect
 from arsrl.printable import printable
@@ -57,7 +58,7 @@ def command(
     labeler = load(model)
     given = reading.corpus_or_text(corpus, text, labeler, outputs=[None])
     protect([None], files=[model])
-    sentences = given if isinstance(given, Corpus) else labeler.analyze(given)
+    sentences = given if isinstance(given, Corpus) else intact(given, labeler.analyze(given))
     chosen = next(islice(sentences, sentence - 1, None), None)
     if chosen is None:
         raise OptionError(f"the input has no sentence {sentence}.")

@@ -1,7 +1,7 @@
 """The input of the commands that take either a corpus or raw text."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ from arsrl.errors import InputError, OptionError
 
 if TYPE_CHECKING:
     from arsrl.corpus import Corpus
+    from arsrl.sentence import Sentence
 
 
 def corpus_or_text(
@@ -20,9 +21,13 @@ def corpus_or_text(
     format: str | None,
     **reading: Any,
 ) -> "Corpus | Iterable[str]":
-    """Return the corpus, or the lines of raw text. With neither given, read standard input."""
+    """Return the corpus, or the lines of raw text. With neither given, read standard input.
+
+    `must_be_text` is for the options that make each line a sentence.
+    """
     from arsrl.corpus.formats import recognized
-    from arsrl.corpus.reading import raw_text, read
+    from arsrl.corpus.raw_text import RawText
+    from arsrl.corpus.reading import read
     from arsrl.corpus.source import Source, UnknownFormat, check_encoding
 
     has_both = path is not None and text is not None
@@ -52,4 +57,13 @@ def corpus_or_text(
             source = error.source
     if reading["morphology"] or reading["trees"]:
         raise OptionError("--morphology and --trees are for a corpus, not for raw text.")
-    return raw_text(source, reading.get("skip_bad", False)) if source else iter([text or ""])
+    if source is None:
+        return iter([text or ""])
+    return RawText(source, skip_bad=reading.get("skip_bad", False), one_per_line=must_be_text)
+
+
+def intact(lines: Iterable[str], sentences: Iterator["Sentence"]) -> Iterator["Sentence"]:
+    """Of the sentences that were made of some raw text, leave out those that --skip-bad skips."""
+    from arsrl.corpus.raw_text import RawText
+
+    return lines.intact(sentences) if isinstance(lines, RawText) else sentences

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import job_options, model_options, options
+from arsrl.cli.inputs import intact
 from arsrl.cli.progress import counted
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
@@ -122,6 +123,7 @@ def command(
                 analyzer=analyzer,
                 threads=threads,
             )
+            labelled = intact(given, labelled)
         if to is None and output is None and sys.stdout.isatty():
             from arsrl.render.terminal import print_sentences
 

@@ -156,6 +156,8 @@ class Aligner:
         """Enrich tokens from word `index` on, for as long as they match."""
         done: list[Token] = []
         while len(done) < len(sentence.tokens) and (word := self._word(index)):
+            if word.fault:
+                break
             tokens = sentence.tokens[len(done) : len(done) + _MOST_TOKENS_IN_A_WORD]
             if matched := _match(word, tokens, sentence.language):
                 done += matched
@@ -207,8 +209,15 @@ class Aligner:
                 matched, at_word = len(tokens), index
             if self._word(start) is None:
                 break
-        self._is_lost = True
-        return self._misaligned(sentence, matched, at_word)
+        was_lost, self._is_lost = self._is_lost, True
+        if (word := self._word(at_word)) is None or word.fault is None:
+            return self._misaligned(sentence, matched, at_word)
+        if any(token.word is None for token in sentence.tokens):
+            # Tags alone fit too many places to show where the next sentence starts.
+            self._words, self._ahead = iter(()), deque()
+        elif not was_lost:
+            self._ahead = deque(islice(self._ahead, at_word + 1, None))
+        return word.fault
 
     def _misaligned(self, sentence: Sentence, token: int, index: int) -> Fault:
         words = [word for ahead in range(index, index + 5) if (word := self._word(ahead))]
@@ -224,6 +233,8 @@ class Aligner:
     def left_over(self) -> Fault | None:
         if self._is_lost or (word := self._word(0)) is None:
             return None
+        if word.fault:
+            return word.fault
         message = (
             f"the morphology goes on with {' '.join(word.spellings[:1])}, but the corpus has no "
             "more words.\nCheck that both files hold the same text."

@@ -1,6 +1,5 @@
 """`read`: a file, a folder or standard input as a stream of sentences."""
 
-import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +10,7 @@ from typing import TypeVar
 from arsrl.corpus import folders, overlays, repeats, starter
 from arsrl.corpus.counts import without_node
 from arsrl.corpus.formats import FORMATS, checked
-from arsrl.corpus.source import UNDECODED, Fault, Items, Source, check_encoding, to_the_fault
+from arsrl.corpus.source import Fault, Items, check_encoding, to_the_fault
 from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.files import StrPath
 from arsrl.sentence import Sentence
@@ -81,7 +80,7 @@ class Corpus:
     def __iter__(self) -> Iterator[Sentence]:
         unmatched = arguments = 0
         reports: list[str] = []
-        for sentence in _without_faults(self.items(reports.append), self._skip_bad, reports.append):
+        for sentence in without_faults(self.items(reports.append), self._skip_bad, reports.append):
             if self._trees:
                 missing, total = without_node(sentence)
                 unmatched, arguments = unmatched + missing, arguments + total
@@ -97,8 +96,8 @@ class Corpus:
                 _warn(report)
 
 
-def _without_faults(
-    items: Iterable[T | Fault], skip_bad: bool, report: Callable[[str], None]
+def without_faults(
+    items: Iterable[T | Fault], skip_bad: bool, report: Callable[[str], None] = _warn
 ) -> Iterator[T]:
     """Stop at the first fault, or else skip them all and report how much that cost."""
     first, skipped, is_empty = None, Counter[str](), True
@@ -120,19 +119,6 @@ def _without_faults(
             f"skipped {' and '.join(counts)}; `arsrl check` lists a corpus's problems. "
             f"The first:\n{first}"
         )
-
-
-def raw_text(source: Source, skip_bad: bool) -> Iterator[str]:
-    """Yield the lines of a text as typed. One that is skipped is blank, so that offsets hold."""
-
-    def items() -> Iterator[str | Fault]:
-        for number, line in source.all_lines(as_typed=True):
-            if UNDECODED in line:
-                yield source.not_text(number, "line")
-                line = re.sub(r"[^\r\n]", " ", line)
-            yield line
-
-    return _without_faults(items(), skip_bad, _warn)
 
 
 def read(

@@ -133,13 +133,6 @@ class Source:
                     break
         return "".join(lines)
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Like `all_lines`, for a reader that cannot go on after bytes that are not text."""
-        for number, line in self.all_lines():
-            if UNDECODED in line:
-                raise self.not_text(number, "file")
-            yield number, line
-
     def all_lines(self, as_typed: bool = False) -> Iterator[tuple[int, str]]:
         """Yield each line with its number, from 1, and with `UNDECODED` for any bad bytes.
 
