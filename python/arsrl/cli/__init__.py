@@ -10,6 +10,7 @@ from arsrl.cli.reporting import reported, stop_cleanly_on_signals
 
 # Each command is the function `command` of the module of its name.
 COMMANDS: tuple[str, ...] = (
+    "corpus",
     "convert",
     "check",
     "train",
