@@ -20,6 +20,13 @@ def sentence(words, predicate, lemma, *arguments, **fields):
     return Sentence(tuple(tokens), propositions=(proposition,), **fields)
 
 
+NEGATED = sentence(
+    "لم/RP يتم/VBP اعتقال/NN المتهم/NN",
+    2,
+    "{iEotaqal",
+    argument("ARG1", 3, 4),
+    numbering="arabic-roles",
+)
 CLITICS = sentence(
     "و/CONJ/and كتب/PV+PVSUFF_SUBJ:3MS/wrote ها/PVSUFF_DO:3FS/it ل/PREP/for"
     " المدرسة/DET+NOUN/school ./PUNC",

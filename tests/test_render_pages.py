@@ -16,8 +16,8 @@ import examples_to_draw as examples
 from arsrl import Constituent, Sentence, Token, starter
 from arsrl.errors import InputError
 from arsrl.render import analysis, pages
-from arsrl.render.words import Script
 from arsrl.sentence import MAX_DEPTH
+from arsrl.words import Script
 from examples_to_draw import argument
 
 BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"

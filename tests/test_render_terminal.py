@@ -10,7 +10,7 @@ import arsrl
 import examples_to_draw as examples
 from arsrl import Sentence, Token, starter
 from arsrl.render.terminal import print_sentences
-from arsrl.render.words import Script, excerpt, joined, spelled
+from arsrl.words import Script, excerpt, joined, spelled
 
 
 def printed(*sentences, width=80, **options):
@@ -47,6 +47,15 @@ def test_clitics_are_joined_as_they_are_written(tokens, written):
     assert joined(spelled(examples.sentence(tokens, 0, None), Script.ARABIC)) == written
 
 
+def test_negation_and_kind_head_a_proposition():
+    assert "NEGATED, event noun, past · اعتقل" in printed(examples.NEGATED)
+
+
+def test_meanings_show_only_for_the_numbering_that_they_describe():
+    assert "  ARG1: who is arrested (model-written)\n" in printed(examples.NEGATED)
+    assert "arrested" not in printed(replace(examples.NEGATED, numbering=None))
+
+
 def test_the_typed_text_decides_where_it_is_known():
     for sentence in starter.sentences():
         assert joined(spelled(sentence, Script.ARABIC)) == sentence.text
@@ -64,7 +73,7 @@ def test_each_argument_has_a_row_with_arabic_last():
         "وكتبها للمدرسة.",
         "wktbhA llmdrsp.",
         "",
-        "katab-u.01  score  prob",
+        "katab-u.01  score  prob  verb, active, past · كتب",
         "  V                      ktb      wrote       كتب",
         "  ARG0                   (dropped subject, 3rd person masculine singular)",
         "  ARG1      +1.25   95%  hA       it          ها",

@@ -17,6 +17,7 @@ _HOMES = {
     "Sentence": "sentence",
     "Token": "sentence",
     "evaluate": "evaluation",
+    "events": "corpus.event_table",
     "load": "labeler",
     "load_recipe": "labeling.recipe",
     "read": "corpus",

@@ -2,6 +2,7 @@
 
 from arsrl.corpus import read as read
 from arsrl.corpus import write as write
+from arsrl.corpus.event_table import events as events
 from arsrl.errors import ArsrlError as ArsrlError
 from arsrl.evaluation import evaluate as evaluate
 from arsrl.labeler import Labeler as Labeler

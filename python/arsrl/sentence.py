@@ -1,7 +1,9 @@
 """The data that every stage reads and writes: sentences, their trees and their propositions."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from arsrl import notebook
@@ -12,9 +14,21 @@ Span = tuple[int, int]
 Language = Literal["ar", "en"]
 Kind = Literal["verb", "noun", "adjective"]
 Voice = Literal["active", "passive"]
+Numbering = Literal["arabic-roles"]
+Tense = Literal["past", "present", "future"]
 
 MAX_TOKENS = 2_000
 MAX_DEPTH = 200
+
+
+@lru_cache(maxsize=1024)
+def role_key(role: str) -> str:
+    """Return one spelling for the CoNLL-2005 and the PropBank name of a role.
+
+    >>> role_key("A0"), role_key("arg0"), role_key("R-AM-TMP")
+    ('ARG0', 'ARG0', 'R-ARGM-TMP')
+    """
+    return re.sub(r"^(R-)?A(?=[\dAM](-|$))", r"\1ARG", role.upper())
 
 
 class Place(NamedTuple):
@@ -144,6 +158,10 @@ class Proposition:
     """An event noun, such as اعتقال, is a `noun`, and has its verb's lemma."""
     voice: Voice | None = None
     """Of a verb."""
+    negated: bool | None = None
+    """Whether the grammar negates it, or its auxiliary or light verb. `None` is "not known"."""
+    tense: Tense | None = None
+    """What its form, particles and auxiliary show. An event noun has only its light verb's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +193,8 @@ class Sentence:
     and at the spans' edges, until a tagger splits them."""
     id: str | int | None = None
     """The corpus's own name for the sentence, which is only passed on."""
+    numbering: Numbering | None = None
+    """The corpus whose ARG0 to ARG4 a model gave it, if arsrl can say what they mean there."""
 
     def text_of(self, spans: tuple[Span, ...]) -> str | None:
         """Return the words of `spans` as the user wrote them, or `None` if they are masked."""

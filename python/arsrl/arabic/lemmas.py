@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from arsrl.arabic.script import has_arabic, shadda_first, to_arabic, to_buckwalter, unvocalized
-from arsrl.arabic.spelling import fold
+from arsrl.arabic.spelling import fold, letters
 
 _NO_LEMMA = ("", "clitics", "DEFAULT", "lemma_not_set", "nolemma", "[LEMMA]")
 
@@ -42,6 +42,15 @@ def arabic_lemma(lemma: str) -> str:
     """
     arabic = to_arabic(split_vowel_class(citation_form(lemma) or "")[0])
     return arabic if has_arabic(arabic) and not re.search("[A-Za-z]", arabic) else ""
+
+
+def bare_form(lemma: str) -> str:
+    """Spell a lemma as people type it, in Arabic letters alone. One that is not Arabic gives "".
+
+    >>> bare_form("qAl-u_1"), bare_form("{iEotaqal"), bare_form("قَدَّم")
+    ('قال', 'اعتقل', 'قدم')
+    """
+    return letters(arabic_lemma(lemma))
 
 
 def lemma_letters(lemma: str) -> str:

@@ -12,7 +12,7 @@ from arsrl.cli import options
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.files import text_output
-from arsrl.render.words import Script
+from arsrl.words import Script
 
 
 def command(

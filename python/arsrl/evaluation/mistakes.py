@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from arsrl.evaluation.pairing import Pair, role_key
+from arsrl.evaluation.pairing import Pair
 from arsrl.evaluation.scores import Score
-from arsrl.sentence import Argument, Span
+from arsrl.sentence import Argument, Span, role_key
 
 
 class Kind(StrEnum):

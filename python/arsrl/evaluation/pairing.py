@@ -1,17 +1,16 @@
 """A gold and a predicted sentence set side by side: their predicates, then their arguments."""
 
-import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from arsrl.arabic import citation_form
 from arsrl.arabic.tags import family
 from arsrl.corpus.counts import nodes_of
 from arsrl.errors import ArsrlWarning, InputError
-from arsrl.sentence import Argument, Kind, Proposition, Sentence, Span
+from arsrl.sentence import Argument, Kind, Proposition, Sentence, Span, role_key
 
 
 class Pair(NamedTuple):
@@ -43,16 +42,6 @@ class Comparison(NamedTuple):
     """Whether the labeler chose the predicates, and so answers for those that it invented."""
     view: Callable[[], View]
     """Made on demand, since scores alone do not need it."""
-
-
-@lru_cache(maxsize=1024)
-def role_key(role: str) -> str:
-    """Return one spelling for the CoNLL-2005 and the PropBank name of a role.
-
-    >>> role_key("A0"), role_key("arg0"), role_key("R-AM-TMP")
-    ('ARG0', 'ARG0', 'R-ARGM-TMP')
-    """
-    return re.sub(r"^(R-)?A(?=[\dAM](-|$))", r"\1ARG", role.upper())
 
 
 _UNPAIRED = "Gold predicates that the prediction lacks"

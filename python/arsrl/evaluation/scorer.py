@@ -8,9 +8,9 @@ from typing import get_args
 
 from arsrl.errors import ArsrlWarning
 from arsrl.evaluation.comparing import tallied
-from arsrl.evaluation.pairing import Comparison, Pair, role_key
+from arsrl.evaluation.pairing import Comparison, Pair
 from arsrl.evaluation.scores import Evaluation, Score, percent
-from arsrl.sentence import Kind, Proposition, Sentence, Span
+from arsrl.sentence import Kind, Proposition, Sentence, Span, role_key
 
 CALIBRATION_BINS = 10
 

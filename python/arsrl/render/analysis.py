@@ -6,12 +6,12 @@ from typing import NamedTuple, TextIO
 
 from arsrl.evaluation.comparing import tallied
 from arsrl.evaluation.mistakes import Kind, Mistake, mistakes
-from arsrl.evaluation.pairing import Comparison, Pair, role_key
+from arsrl.evaluation.pairing import Comparison, Pair
 from arsrl.evaluation.scorer import Tally
 from arsrl.evaluation.scores import Evaluation, Score
 from arsrl.render import pages
 from arsrl.render.markup import Drawing
-from arsrl.sentence import Argument, Proposition, Sentence
+from arsrl.sentence import Argument, Proposition, Sentence, role_key
 
 EXAMPLES_PER_CELL = 3
 """Once the page is full, a sentence is still listed if a cell has fewer examples than this."""

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from arsrl.evaluation.pairing import role_key
+from arsrl.arabic.role_meanings import role_meanings
 from arsrl.render.words import visible
-from arsrl.sentence import Argument, Morphology, Proposition, Sentence
+from arsrl.sentence import Argument, Morphology, Proposition, Sentence, role_key
 
 _NAMES = {
     "person": {"1": "1st person", "2": "2nd person", "3": "3rd person"},
@@ -15,6 +15,7 @@ _NAMES = {
     "case": {"NOM": "nominative", "ACC": "accusative", "GEN": "genitive", "ACCGEN": "oblique"},
     "mood": {"I": "indicative", "S": "subjunctive", "J": "jussive", "SJ": "subjunctive/jussive"},
 }
+MODEL_WRITTEN = "(model-written)"
 _COLOURS = {"ARG0": "blue", "ARG1": "yellow", "ARG2": "green"}
 
 
@@ -59,3 +60,21 @@ def predicate_name(sentence: Sentence, proposition: Proposition) -> str:
     token = sentence.tokens[proposition.predicate]
     name = proposition.lemma or token.word or f"#{proposition.predicate}"
     return visible(f"{name}.{proposition.roleset}" if proposition.roleset else name)
+
+
+def grammar(proposition: Proposition) -> str:
+    """Return a proposition's kind, voice and tense. Its negation is shown apart, to stand out.
+
+    >>> grammar(Proposition(0, kind="noun", tense="past"))
+    'event noun, past'
+    """
+    kind = "event noun" if proposition.kind == "noun" else proposition.kind
+    return ", ".join(filter(None, [kind, proposition.voice, proposition.tense]))
+
+
+def meanings(sentence: Sentence, proposition: Proposition) -> dict[str, str]:
+    """Say what the proposition's numbered roles mean, if the numbering is one that is described."""
+    if sentence.numbering is None or not proposition.lemma:
+        return {}
+    roles = {argument.role for argument in proposition.arguments}
+    return {role: said for role, said in role_meanings(proposition.lemma).items() if role in roles}

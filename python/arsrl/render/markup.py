@@ -14,9 +14,11 @@ from arsrl.arabic.lemmas import arabic_lemma
 from arsrl.arabic.script import connect
 from arsrl.arabic.spelling import kind
 from arsrl.arabic.tokens import arabic_words, bare_word, in_buckwalter
+from arsrl.grammar import described
 from arsrl.render import labels
-from arsrl.render.words import Script, Word, is_masked, joined, spelled, visible
+from arsrl.render.words import visible, visible_words
 from arsrl.sentence import Argument, Constituent, Proposition, Sentence, Span, Token
+from arsrl.words import Script, Word, is_masked, joined
 
 _JOINER, _LEFT_TO_RIGHT, _NO_BREAK = "\u200d", "\u200e", "\u2060"
 _ELLIPSIS = '<span class="more">…</span>'
@@ -43,8 +45,8 @@ class Drawing:
     """A sentence ready to be drawn. Every method returns HTML."""
 
     def __init__(self, sentence: Sentence, script: Script | None = None) -> None:
-        self.sentence, self.script = sentence, script
-        self.words = spelled(sentence, script or Script.ARABIC)
+        self.sentence, self.script = described(sentence), script
+        self.words = visible_words(sentence, script or Script.ARABIC)
         masked = is_masked(sentence)
         self.rtl = any(has_arabic(word.text) for word in self.words) and sentence.language == "ar"
         self.direction = "rtl" if self.rtl else "ltr"
@@ -61,7 +63,7 @@ class Drawing:
         )
         parts = [f'<p class="words whole" {self._language}>{words}</p>']
         if self.rtl and self.script is None and in_buckwalter(self.sentence.tokens):
-            typed = joined(spelled(self.sentence, Script.BUCKWALTER))
+            typed = joined(visible_words(self.sentence, Script.BUCKWALTER))
             parts.append(f'<p class="typed" dir="ltr">{escape(typed)}</p>')
         return "".join(parts)
 
@@ -76,6 +78,20 @@ class Drawing:
             + f'<bdi class="lemma">{name}</bdi>'
             + (f' <bdi class="gloss">{gloss}</bdi>' if gloss else "")
         )
+
+    def grammar(self, proposition: Proposition) -> str:
+        """The predicate's negation, kind, voice and tense."""
+        negated = '<b class="negated">negated</b> ' if proposition.negated else ""
+        grammar = labels.grammar(proposition)
+        return negated + (f'<bdi class="gloss">{grammar}</bdi>' if grammar else "")
+
+    def meanings(self, proposition: Proposition) -> str:
+        """What its numbered roles mean, where that is known."""
+        said = "".join(
+            f'<span class="{labels.colour(role)}"><b>{role}</b> {escape(words)}</span> '
+            for role, words in labels.meanings(self.sentence, proposition).items()
+        )
+        return said and f'<p class="meanings"><bdi>{said}<i>{labels.MODEL_WRITTEN}</i></bdi></p>'
 
     def lemma_keys(self, proposition: Proposition) -> str:
         """Each spelling under which the filter finds a predicate."""

@@ -9,8 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arsrl.errors import InputError
 from arsrl.render.markup import Drawing
-from arsrl.render.words import Script, visible
+from arsrl.render.words import visible
 from arsrl.sentence import Sentence
+from arsrl.words import Script
 
 # A browser needs about a second to open each thousand news sentences (benchmarks/pages.py).
 MAX_SENTENCES = 2_000

@@ -14,9 +14,12 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from arsrl.arabic import has_arabic
+from arsrl.grammar import bare_lemma, described
 from arsrl.render import labels
-from arsrl.render.words import Script, Word, excerpt, is_masked, joined, spelled, visible
+from arsrl.render.words import visible, visible_words
 from arsrl.sentence import Argument, Proposition, Sentence, Span
+from arsrl.words import Script, Word, excerpt, is_masked, joined
 
 _BOLD, _DIM, _PLAIN = Style(bold=True), Style(dim=True), Style()
 _GAP = "  "
@@ -32,6 +35,13 @@ class _Row(NamedTuple):
     note: str = ""
 
 
+class _Table(NamedTuple):
+    name: str
+    summary: str
+    rows: list[_Row]
+    meanings: str
+
+
 def print_sentences(
     sentences: Iterable[Sentence],
     console: Console | None = None,
@@ -44,7 +54,7 @@ def print_sentences(
     Arabic is shown in both scripts unless `script` names one.
     """
     console = console or Console()
-    for number, sentence in enumerate(sentences, first):
+    for number, sentence in enumerate(map(described, sentences), first):
         # Segments, since rich's tables take milliseconds a row, and its text would parse markup.
         console.print(Segments(_sentence(sentence, number, script, console.width)), crop=False)
 
@@ -55,7 +65,7 @@ def _sentence(
     masked = is_masked(sentence)
     both = script is None and sentence.language == "ar" and not masked
     scripts = [Script.BUCKWALTER, Script.ARABIC] if both else [script or Script.ARABIC]
-    columns = [spelled(sentence, script) for script in scripts]
+    columns = [visible_words(sentence, script) for script in scripts]
 
     title = " · ".join(filter(None, [str(number), visible(sentence.document or "")]))
     yield Segment(f"── {title} ─".ljust(min(width, 100), "─"), _DIM)
@@ -68,35 +78,59 @@ def _sentence(
         ends_in_arabic = sentence.language == "ar" and script != Script.BUCKWALTER
         columns.insert(len(columns) - ends_in_arabic, glosses)
     tables = [
-        (labels.predicate_name(sentence, proposition), list(_rows(proposition, columns, masked)))
+        _Table(
+            labels.predicate_name(sentence, proposition),
+            _summary(sentence, proposition, script),
+            list(_rows(proposition, columns, masked)),
+            _meanings(sentence, proposition),
+        )
         for proposition in sentence.propositions
     ]
     if tables:
         yield from _tables(tables, width)
 
 
-def _tables(tables: list[tuple[str, list[_Row]]], width: int) -> Iterator[Segment]:
+def _summary(sentence: Sentence, proposition: Proposition, script: Script | None) -> str:
+    negated = "NEGATED" if proposition.negated else ""
+    summary = ", ".join(filter(None, [negated, labels.grammar(proposition)]))
+    lemma = bare_lemma(sentence, proposition) or ""
+    is_new = script != Script.BUCKWALTER and has_arabic(lemma) and lemma != proposition.lemma
+    return f"{summary} · {visible(lemma)}".lstrip(" ·") if is_new else summary
+
+
+def _meanings(sentence: Sentence, proposition: Proposition) -> str:
+    said = [f"{role}: {words}" for role, words in labels.meanings(sentence, proposition).items()]
+    return f"{' · '.join(said)} {labels.MODEL_WRITTEN}" if said else ""
+
+
+def _tables(tables: list[_Table], width: int) -> Iterator[Segment]:
     """Lay out a sentence's propositions, with their columns in line with each other."""
-    rows = [row for _, table in tables for row in table]
+    rows = [row for table in tables for row in table.rows]
     scored, calibrated = any(row.score for row in rows), any(row.probability for row in rows)
 
     def figures(score: str, probability: str) -> str:
         return f"{_GAP}{score:>5}" * scored + f"{_GAP}{probability:>4}" * calibrated
 
     heading = figures("score", "prob")
-    starts = [_GAP + row.role for row in rows] + [name for name, _ in tables if heading]
+    starts = [_GAP + row.role for row in rows] + [table.name for table in tables if heading]
     start = max(map(cell_len, starts))
     margin = start + len(heading) + len(_GAP)
     widths = _widths(rows, width - margin)
-    for name, table in tables:
-        yield Segment(_padded(name, start) if heading else name, _BOLD)
+    for name, summary, table, meanings in tables:
+        yield Segment(_padded(name, start) if heading or summary else name, _BOLD)
         yield Segment(heading, _DIM)
+        if summary:
+            room = width - max(margin, cell_len(name + _GAP))
+            yield Segment(_GAP + f"\n{'':{margin}}".join(_wrapped(summary, room)))
         for row in table:
             yield Segment("\n")
             yield Segment(_padded(_GAP + row.role, start), row.style + _BOLD)
             yield Segment(figures(row.score, row.probability) + _GAP)
             lines = _wrapped(row.note, width - margin) if row.note else _lines(row.cells, widths)
             yield Segment(f"\n{'':{margin}}".join(lines), row.style)
+        yield from (
+            Segment(f"\n{_GAP}{line}", _DIM) for line in _wrapped(meanings, width - len(_GAP))
+        )
         yield Segment("\n\n")
 
 
