@@ -176,6 +176,13 @@ def test_the_filters_combine(visit):
     assert numbers(page) == [1, 6, 7]
 
 
+def test_negation_kind_and_meanings_are_shown(visit):
+    page = visit(corpus_page(examples.NEGATED, examples.CLITICS))
+    expect(page.locator(".name").first).to_contain_text("negated event noun, past")
+    assert page.locator(".negated").count() == 1
+    assert page.locator(".meanings").all_inner_texts() == ["ARG1 who is arrested (model-written)"]
+
+
 def test_a_lemma_is_found_in_either_script(visit):
     page = visit(corpus_page(*examples.ALL[:5]))
     for query in (">akal", ">kl", "أَكَل", "اكل", " akal-u.01 "):
