@@ -64,7 +64,7 @@ def test_the_demo_shows_roles_and_scores(cli):
 
 def test_raw_text_from_a_flag_a_file_and_standard_input(cli, tmp_path):
     result = cli("label", "--model", "starter", "--text", TEXT)
-    assert "small model" in result.stderr
+    assert cli("label", "--text", TEXT).stdout == result.stdout
     announce, open_ = roles(rows(result.stdout)[0])
     assert announce[:2] == [("ARG0", "الوزارة"), ("ARGM-TMP", "أمس")]
     assert open_ == [("ARG0", "ها"), ("ARG1", "ثلاثة مستشفيات"), ("ARGM-LOC", "في القاهرة")]

@@ -76,7 +76,18 @@ def test_finding_predicates_reads_none_of_the_given_ones(labeler):
     assert {sentence.predicates for sentence in found} == {"found"}
     scores = arsrl.evaluate(TEST, found)
     assert scores.predicates.f1 > 95
-    assert scores.roleset_accuracy > 90
+
+
+def test_only_a_verb_whose_senses_were_learnt_gets_one(labeler):
+    learnt = {p.lemma for sentence in TRAIN for p in sentence.propositions}
+    pairs = [
+        (truth, guess)
+        for gold, found in zip(TEST, labeler.label(TEST), strict=True)
+        for truth, guess in zip(gold.propositions, found.propositions, strict=True)
+    ]
+    assert {guess.roleset for truth, guess in pairs if truth.lemma not in learnt} == {None}
+    right = [truth.roleset == guess.roleset for truth, guess in pairs if truth.lemma in learnt]
+    assert sum(right) > 0.9 * len(right)
 
 
 def test_a_paper_recipe_takes_the_verbs_for_predicates():

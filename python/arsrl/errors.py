@@ -34,6 +34,10 @@ class ArsrlWarning(UserWarning):
     """The work goes on, but something was left out or the result may mislead."""
 
 
+class ArsrlNotice(ArsrlWarning):
+    """Nothing is wrong, but the user should know, as of a large download."""
+
+
 def unknown(what: str, name: object, choices: Iterable[str]) -> OptionError:
     """Make the error for a name that is not among the choices."""
     from difflib import get_close_matches

@@ -1,7 +1,7 @@
 """The labeler as users meet it: `train`, `load`, and the `Labeler` that they return."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -14,14 +14,15 @@ from arsrl.labeling.explanation import Explanation, explain
 from arsrl.labeling.recipe import Recipe, load_recipe
 from arsrl.labeling.system import System
 from arsrl.labeling.training import train_system
+from arsrl.network.network import Placement
 from arsrl.sentence import Sentence, Span
+from arsrl.shipped import STARTER, model_path
 from arsrl.svm.solving import CACHE_MB
 
 if TYPE_CHECKING:
     from arsrl.text import FrontEnd
 
-STARTER = "starter"
-_STARTER_FILE = Path(__file__).with_name("starter") / "starter.arsrl"
+_AS_TRAINED = Placement()
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +31,7 @@ class Labeler:
 
     system: System
     front_end: "FrontEnd | None" = None
+    placement: Placement = _AS_TRAINED
 
     @property
     def recipe(self) -> Recipe:
@@ -56,9 +58,14 @@ class Labeler:
         that `reads_text` first adds the tags and trees that are missing.
         """
         _check_sentences(sentences)
-        if self.front_end:
-            sentences = self.front_end.complete(sentences, threads=threads)
-        return self.system.label(sentences, find=find_predicates, threads=threads)
+        completed = self._completed(map(_without_cuts, sentences), threads)
+        return self.system.label(completed, find=find_predicates, threads=threads)
+
+    def _completed(self, sentences: Iterable[Sentence], threads: int | None) -> Iterable[Sentence]:
+        """Add the missing tags and trees, unless a network must find the spans first."""
+        if self.front_end is None or self.recipe.network:
+            return sentences
+        return self.front_end.complete(sentences, threads=threads)
 
     def analyze(
         self,
@@ -92,10 +99,11 @@ class Labeler:
         >>> [(a.role, sentence.text_of(a.spans)) for a in sentence.propositions[0].arguments]
         [('ARG0', 'الوزير'), ('ARG1', 'مدرسة'), ('ARGM-LOC', 'في بيروت')]
         """
-        sentences = self.analyze(
-            text, one_per_line=one_per_line, analyzer=analyzer, threads=threads
+        tagged = self._text_stages().tag_text(
+            text, one_per_line=one_per_line, analyzer=cast(Any, analyzer), threads=threads
         )
-        return self._label_analyzed(sentences, predicates, threads)
+        own_tags = analyzer == "trained" or not self.recipe.network
+        return self._label_words(tagged, predicates, threads, own_tags=own_tags)
 
     def label_tokens(
         self,
@@ -107,9 +115,8 @@ class Labeler:
         """Like `label_text`, for lists of tokens whose clitics are already split."""
         from arsrl.text import given
 
-        stages = self._text_stages()
-        analyzed = stages.complete(given.sentences(sentences, stages.tag_text), threads=threads)
-        return self._label_analyzed(analyzed, predicates, threads)
+        untagged = given.sentences(sentences, self._text_stages().tag_text)
+        return self._label_words(untagged, predicates, threads, own_tags=True)
 
     def _text_stages(self) -> "FrontEnd":
         if self.front_end is None:
@@ -119,16 +126,21 @@ class Labeler:
             )
         return self.front_end
 
-    def _label_analyzed(
-        self, sentences: Iterable[Sentence], names: Sequence[str | int] | None, threads: int | None
+    def _label_words(
+        self,
+        sentences: Iterable[Sentence],
+        names: Sequence[str | int] | None,
+        threads: int | None,
+        *,
+        own_tags: bool,
     ) -> Iterator[Sentence]:
         if names is not None:
             from arsrl.text.naming import with_predicates
 
-            sentences = with_predicates(
-                sentences, [names] if isinstance(names, str) else names, self._text_stages()
-            )
-        return self.system.label(sentences, threads=threads, check_features=False)
+            names = [names] if isinstance(names, str) else names
+            sentences = with_predicates(sentences, names, self._text_stages())
+        completed = self._completed(sentences, threads)
+        return self.system.label(completed, threads=threads, own_tags=own_tags)
 
     def explain(
         self,
@@ -145,8 +157,9 @@ class Labeler:
         The training examples among the reasons have words only if `training_corpus` is given.
         """
         _check_sentences(training_corpus)
-        if self.front_end:
-            (sentence,) = self.front_end.complete([sentence])
+        if self.recipe.network and sentence.offset is not None:
+            sentence = _as_raw_text(sentence)
+        (sentence,) = self._completed([_without_cuts(sentence)], None)
         where = span and (span[0], span[1])
         return explain(self.system, sentence, predicate, where, top, training_corpus)
 
@@ -162,8 +175,25 @@ class Labeler:
         with binary_output(path) as file:
             file.write(self.to_bytes())
 
-    def __reduce__(self) -> tuple[Callable[[bytes, str], "Labeler"], tuple[bytes, str]]:
-        return _from_bytes, (self.to_bytes(), "a pickled labeler")
+    def __reduce__(self) -> tuple[Callable[..., "Labeler"], tuple[bytes, str, Placement]]:
+        return _from_bytes, (self.to_bytes(), "a pickled labeler", self.placement)
+
+
+def _without_cuts(sentence: Sentence) -> Sentence:
+    """Hide the arguments of a sentence that is not split yet: the tagger would cut at them."""
+    if sentence.is_split:
+        return sentence
+    heads = (replace(proposition, arguments=()) for proposition in sentence.propositions)
+    return replace(sentence, propositions=tuple(heads))
+
+
+def _as_raw_text(sentence: Sentence) -> Sentence:
+    """Take back what labeling added, so that the network decides again as it did then."""
+    from arsrl.labeling.words import untagged
+
+    if sentence.predicates == "found":
+        sentence = replace(sentence, propositions=(), predicates="unmarked")
+    return untagged(sentence)
 
 
 def _check_sentences(sentences: object) -> None:
@@ -176,51 +206,73 @@ def _check_sentences(sentences: object) -> None:
 
 def train(
     sentences: Iterable[Sentence],
-    recipe: Recipe | StrPath = "default",
+    recipe: Recipe | StrPath | None = None,
     *,
     kernel: str | None = None,
     max_candidates: int | None = None,
     pipeline: bool = False,
+    encoder: StrPath | None = None,
+    device: str = "cpu",
+    silver: Iterable[Sentence] = (),
     threads: int | None = None,
     cache_mb: float = CACHE_MB,
     progress: Progress | None = None,
 ) -> Labeler:
-    """Train a labeler on sentences with trees and roles.
+    """Train a labeler on sentences with roles.
 
-    `recipe` is a built-in name, a TOML file or a `Recipe`; `kernel` and `max_candidates` replace
-    its own. `pipeline` also trains the stages that read raw text, each from the sentences that have
-    its layer. `threads` defaults to all cores and does not change the model. `progress` is called
-    with the name of a step and the share of it that is done.
+    `recipe` is a built-in name, a TOML file or a `Recipe`: `"default"` unless there is an
+    `encoder`, and then `"accurate"`. `kernel`, `max_candidates` and `encoder` replace its own.
+    `pipeline`, which a recipe with a network implies, also gives the model the stages that read
+    raw text, and lets sentences lack trees. Only a network learns from `silver`: sentences that
+    another model labelled. `threads` defaults to all cores. `progress` is called with the name of
+    a step and the share of it that is done.
     """
     _check_sentences(sentences)
-    recipe = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates)
+    _check_sentences(silver)
+    recipe = recipe or ("accurate" if encoder else "default")
+    recipe = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates, encoder=encoder)
     if not cache_mb > 0 or (threads is not None and threads < 1):
         raise OptionError("threads and cache_mb must be above 0.")
-    work = Work(threads, cache_mb, progress or Work.progress)
-    if not pipeline:
+    if silver != () and not recipe.network:
+        raise OptionError(f"only a network learns from silver, and recipe {recipe.name} has none.")
+    placement = Placement(device=device)
+    _check_placement(recipe, placement)
+    work = Work(threads, cache_mb, progress or Work.progress, device)
+    if not (pipeline or recipe.network):
         return Labeler(train_system(sentences, recipe, work))
-    from arsrl.text import FrontEnd
+    from arsrl.labeling.pipeline import train_pipeline
 
-    sentences = list(sentences)
-    front_end, reparsed = FrontEnd.train_and_reparse(sentences, threads=threads, progress=progress)
-    return Labeler(train_system(sentences, recipe, work, reparsed), front_end)
+    def shipped() -> "FrontEnd":
+        return load(STARTER)._text_stages()
+
+    return Labeler(*train_pipeline(list(sentences), silver, recipe, shipped, work), placement)
 
 
-def _from_bytes(data: bytes, name: str) -> Labeler:
+def _check_placement(recipe: Recipe, placement: Placement) -> None:
+    if placement != _AS_TRAINED and not (recipe.network and recipe.network.encoder):
+        raise OptionError(f"--encoder and --device are for an encoder, and {recipe.name} has none.")
+
+
+def _from_bytes(data: bytes, name: str, placement: Placement = _AS_TRAINED) -> Labeler:
     with model_file.unpacked(data, name) as (description, arrays):
-        system = model_file.system_from_parts(description, arrays)
-        if "text" not in description:
-            return Labeler(system)
-        from arsrl.text import FrontEnd
+        stages = None
+        if "text" in description:
+            from arsrl.text import FrontEnd
 
-        text_arrays = model_file.under("text", arrays)
-        return Labeler(system, FrontEnd.from_parts(description["text"], text_arrays))
+            stages = FrontEnd.from_parts(description["text"], model_file.under("text", arrays))
+        system = model_file.system_from_parts(description, arrays, stages, placement)
+    _check_placement(system.recipe, placement)
+    return Labeler(system, stages, placement)
 
 
-def load(path: StrPath) -> Labeler:
-    """Open a model file, or the built-in `"starter"`.
+def load(
+    path: StrPath = STARTER, *, encoder: StrPath | None = None, device: str = "cpu"
+) -> Labeler:
+    """Open a model file, or the shipped `"starter"` or `"accurate"`.
 
-    A file that is cut, altered or from a newer release raises `ModelError`.
+    A model's encoder is loaded when it is first needed, on torch's `device`. `encoder` names a
+    folder that holds it, in place of the name or folder that the model records. A file that is
+    cut, altered or from a newer release raises `ModelError`.
     """
-    file = _STARTER_FILE if path == STARTER else Path(path)
-    return _from_bytes(file.read_bytes(), str(path))
+    placement = Placement(str(encoder) if encoder else None, device)
+    return _from_bytes(model_path(path).read_bytes(), str(path), placement)

@@ -15,6 +15,7 @@ from arsrl.cli.inputs import intact
 from arsrl.errors import OptionError
 from arsrl.overwriting import protect
 from arsrl.printable import printable
+from arsrl.shipped import STARTER, model_path
 
 if TYPE_CHECKING:
     from arsrl.labeling.explanation import Decision, Explanation, TrainingExample
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
 
 def command(
     reading: options.Reading,
-    model: model_options.Model,
     corpus: Annotated[
         Path | None, typer.Argument(help="A corpus or raw text, as for label.")
     ] = None,
     text: model_options.Text = None,
+    model: model_options.Model = STARTER,
+    encoder: model_options.Encoder = None,
+    device: model_options.Device = "cpu",
     sentence: Annotated[
         int, typer.Option(min=1, max=10**9, help="From 1, as `arsrl show` numbers them.")
     ] = 1,
@@ -55,9 +58,9 @@ def command(
     ends = re.fullmatch(r"(\d+):(\d+)", span or "")
     if span is not None and not ends:
         raise OptionError(f"--span is {span!r}, but must be two token indices, such as 2:5.")
-    labeler = load(model)
+    labeler = load(model, encoder=encoder, device=device)
     given = reading.corpus_or_text(corpus, text, labeler, outputs=[None])
-    protect([None], files=[model])
+    protect([None], files=[model_path(model)])
     sentences = given if isinstance(given, Corpus) else intact(given, labeler.analyze(given))
     chosen = next(islice(sentences, sentence - 1, None), None)
     if chosen is None:

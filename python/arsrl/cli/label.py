@@ -13,16 +13,11 @@ from arsrl.cli.progress import counted
 from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.overwriting import protect
-
-_STARTER_NOTE = (
-    "note: starter is a small model to start with, trained on a few hundred model-labelled "
-    "sentences. `arsrl train --pipeline` on your own treebank makes a better one."
-)
+from arsrl.shipped import STARTER, model_path
 
 
 def command(
     reading: options.Reading,
-    model: model_options.Model,
     corpus: Annotated[
         Path | None,
         typer.Argument(
@@ -31,6 +26,9 @@ def command(
         ),
     ] = None,
     text: model_options.Text = None,
+    model: model_options.Model = STARTER,
+    encoder: model_options.Encoder = None,
+    device: model_options.Device = "cpu",
     output: options.Output = None,
     to: options.To = None,
     find_predicates: model_options.FindPredicates = False,
@@ -68,7 +66,7 @@ def command(
     """
     from arsrl.corpus import Corpus, write
     from arsrl.corpus.writing import output_format
-    from arsrl.labeler import STARTER, load
+    from arsrl.labeler import load
 
     if output and output_dir:
         raise OptionError("give --output or --output-dir, not both.")
@@ -77,10 +75,8 @@ def command(
             "--jobs and --scheduler share out a folder's files, and need --output-dir."
         )
     format = output_format(output, to)
-    protect([output], files=[model])
-    labeler = load(model)
-    if model == STARTER:
-        say(_STARTER_NOTE)
+    protect([output], files=[model_path(model)])
+    labeler = load(model, encoder=encoder, device=device)
 
     given = reading.corpus_or_text(
         corpus, text, labeler, outputs=[output or output_dir], must_be_text=tokens or one_per_line

@@ -4,14 +4,13 @@ from typing import Annotated
 
 import typer
 
-Recipe = Annotated[
-    str,
-    typer.Option(
-        "--recipe",
-        metavar="NAME|FILE",
-        help="default, diab2008, moschitti2005, moschitti2005-hierarchical, or a TOML file.",
-    ),
-]
+RECIPE = typer.Option(
+    "--recipe",
+    metavar="NAME|FILE",
+    help="default, accurate, starter, diab2008, moschitti2005, moschitti2005-hierarchical, "
+    "or a TOML file.",
+)
+Recipe = Annotated[str, RECIPE]
 Kernel = Annotated[
     str | None,
     typer.Option(
@@ -28,7 +27,18 @@ MaxCandidates = Annotated[
 ]
 Model = Annotated[
     str,
-    typer.Option("--model", metavar="FILE", help="A model file, or starter for the built-in one."),
+    typer.Option("--model", metavar="FILE", help="starter, accurate, or a model file."),
+]
+Encoder = Annotated[
+    str | None,
+    typer.Option(
+        "--encoder",
+        metavar="FOLDER",
+        help="A copy of the model's encoder, to use in place of a download.",
+    ),
+]
+Device = Annotated[
+    str, typer.Option("--device", metavar="NAME", help="Where the encoder runs: cpu, cuda or mps.")
 ]
 Threads = Annotated[
     int | None, typer.Option("--threads", min=1, max=1024, help="By default, one for each core.")

@@ -7,6 +7,7 @@ import typer
 from arsrl.cli import options
 from arsrl.files import text_output
 from arsrl.overwriting import protect
+from arsrl.shipped import model_path
 
 
 def command(
@@ -24,7 +25,7 @@ def command(
     from arsrl.labeler import load
     from arsrl.labeling.recipe import load_recipe
 
-    protect([output], files=[model or name])
+    protect([output], files=[model_path(model) if model else name])
     with text_output(output) as file:
         if features:
             file.writelines(f"{name:22}{t.__doc__}\n" for name, t in sorted(TEMPLATES.items()))

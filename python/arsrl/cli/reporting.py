@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from arsrl.errors import ArsrlError, ArsrlWarning, OptionError
+from arsrl.errors import ArsrlError, ArsrlNotice, ArsrlWarning, OptionError
 from arsrl.files import writing_to
 from arsrl.printable import printable
 
@@ -22,6 +22,10 @@ def say(message: object) -> None:
     print(printable(str(message)), file=sys.stderr)
 
 
+def _show(message: Warning | str, *_: object, **__: object) -> None:
+    say(f"{'note' if isinstance(message, ArsrlNotice) else 'warning'}: {message}")
+
+
 @contextmanager
 def reported() -> Iterator[None]:
     """Turn expected failures into a message and an exit status: 2 for options, else 1."""
@@ -30,7 +34,7 @@ def reported() -> Iterator[None]:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("always", ArsrlWarning)
-        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        warnings.showwarning = _show
         try:
             with writing_to(_STDOUT):
                 try:

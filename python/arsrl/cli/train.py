@@ -12,6 +12,7 @@ from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.files import binary_output
 from arsrl.overwriting import protect
+from arsrl.shipped import MODELS
 from arsrl.svm.solving import CACHE_MB
 
 
@@ -19,23 +20,31 @@ def command(
     reading: options.Reading,
     corpora: options.CorpusPaths,
     model: Annotated[Path, typer.Option("--model", help="The model file to write.")],
-    recipe: model_options.Recipe = "default",
+    recipe: Annotated[str | None, model_options.RECIPE] = None,
     kernel: model_options.Kernel = None,
     max_candidates: model_options.MaxCandidates = None,
     pipeline: Annotated[
         bool, typer.Option("--pipeline", help="Also learn to split, tag and parse raw text.")
     ] = False,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FOLDER",
+            help="Find spans with a network on this Hugging Face encoder, by the accurate recipe.",
+        ),
+    ] = None,
+    device: model_options.Device = "cpu",
     threads: model_options.Threads = None,
     cache_mb: Annotated[
         float, typer.Option(help="The most that the kernel cache takes.")
     ] = CACHE_MB,
 ) -> None:
-    """Train a labeler on sentences with trees and roles."""
-    from arsrl.labeler import STARTER, train
+    """Train a labeler on sentences with roles: a treebank or, with --pipeline, spans in text."""
+    from arsrl.labeler import train
 
     sentences = [reading.read(path, outputs=[model]) for path in corpora]
-    if str(model) == STARTER:
-        raise OptionError("--model starter names the built-in model. Choose another file name.")
+    if str(model) in MODELS:
+        raise OptionError(f"--model {model} names a shipped model. Choose another file name.")
     protect([model], files=[recipe])
     with binary_output(model) as file, steps() as progress:
         labeler = train(
@@ -44,6 +53,8 @@ def command(
             kernel=kernel,
             max_candidates=max_candidates,
             pipeline=pipeline,
+            encoder=encoder,
+            device=device,
             threads=threads,
             cache_mb=cache_mb,
             progress=progress,

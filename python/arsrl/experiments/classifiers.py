@@ -120,7 +120,11 @@ def run_boundary(split: Split, recipe: Recipe, threads: int) -> BoundaryRun:
         raise InputError(f"none of the {len(labels):,} boundary candidates is an argument.")
     dev = [item.frame.over(CANDIDATES[recipe.candidates](item.frame)) for item in split.dev]
     _, margins, cost = _timed(
-        recipe.boundary, frames, labels, lambda trained: trained.margins(dev, threads), threads
+        recipe.boundary_stage,
+        frames,
+        labels,
+        lambda trained: trained.margins(dev, threads),
+        threads,
     )
     run = BoundaryRun(accepted=[], kept=[], cost=cost)
     for frame, scores in by_frame(dev, margins):

@@ -114,7 +114,7 @@ class Trial:
 
 def run_trials(recipes: Mapping[str, Recipe], split: Split, runs: Runs) -> dict[str, Trial]:
     """Train and apply the boundary classifiers of all the recipes, and then their role ones."""
-    alone = [replace(recipe, roles=recipe.boundary, groups={}) for recipe in recipes.values()]
+    alone = [replace(recipe, roles=recipe.boundary_stage, groups={}) for recipe in recipes.values()]
     boundaries = dict(zip(recipes, runs.results("boundaries", run_boundary, alone), strict=True))
     seen = {group_of(role) for item in split.train for role in item.roles}
     tasks = {

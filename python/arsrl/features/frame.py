@@ -5,7 +5,8 @@ from functools import cached_property
 
 from arsrl.features.heads import VERBS
 from arsrl.features.parse import ROOT, Parse
-from arsrl.sentence import Span
+from arsrl.network.spans import Proposal
+from arsrl.sentence import Kind, Span
 
 _BE = ("be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "’s")
 _BE_AND_GET = frozenset([*_BE, "get", "gets", "got", "gotten", "getting"])
@@ -86,6 +87,16 @@ class Frame:
     def heads(self) -> list[int]:
         heads = self.parse.heads
         return [heads[node] for node in self.candidates]
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        """What the network says of each candidate."""
+        return [self.parse.proposals[self.predicate][node] for node in self.candidates]
+
+    @property
+    def kind(self) -> Kind:
+        tag = self.parse.tags[self.predicate]
+        return "verb" if tag in VERBS else "adjective" if tag.startswith(("JJ", "VN")) else "noun"
 
     @cached_property
     def content_heads(self) -> list[int]:

@@ -1,5 +1,6 @@
 """A sentence's tree as flat lists, which is how feature templates read it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from arsrl.arabic import citation_form, reduced_tag
 from arsrl.arabic.known_lemmas import NO_LEMMAS, KnownLemmas
 from arsrl.errors import InputError
 from arsrl.features.heads import head_child
+from arsrl.network.layout import Floats
+from arsrl.network.spans import Proposal
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Sentence, Span
 
 ROOT = 0
@@ -64,9 +67,19 @@ class Parse:
         self.children: list[list[int]] = []
         self.token_nodes: list[int] = []
         self._productions: dict[int, str] = {}
+        self.proposals: dict[int, dict[int, Proposal]] = {}
+        """What a network says of each predicate's token and each node that it proposes."""
+        self.vectors: Floats | None = None
+        """An encoder's, for each token."""
         self._add(sentence.tree, ROOT, 0)
         if len(self.token_nodes) != len(tokens):
             raise self.fault("the tree does not cover each token once, in order.")
+
+    def propose(self, proposals: Iterable[Proposal], vectors: Floats | None) -> None:
+        self.vectors = vectors
+        for proposal in proposals:
+            if (node := self.highest.get(proposal.span)) is not None:
+                self.proposals.setdefault(proposal.predicate, {})[node] = proposal
 
     def lemma(self, token: int, given: str | None) -> str | None:
         """Spell a predicate's lemma as features see it. With none, its word stands in."""

@@ -18,6 +18,12 @@ def predicate_tag(frame: Frame) -> str:
 
 
 @predicate_template
+def predicate_kind(frame: Frame) -> str:
+    """An active verb, a passive verb, a noun or an adjective."""
+    return "passive" if frame.is_passive else frame.kind
+
+
+@predicate_template
 def predicate_full_tag(frame: Frame) -> str:
     """The predicate's tag as the corpus gives it."""
     return frame.parse.full_tags[frame.predicate]

@@ -9,7 +9,30 @@ from arsrl._core import Examples
 from arsrl.errors import InputError
 from arsrl.features.frame import Frame
 
-VECTORS: dict[str, Callable[[Sequence[Frame]], NDArray[np.float32]]] = {}
+
+def _encoder(frames: Sequence[Frame]) -> NDArray[np.float32]:
+    """The encoder's vectors of the predicate, the candidate's first two tokens, and its mean."""
+    rows = []
+    for frame in frames:
+        tokens = frame.parse.vectors
+        assert tokens is not None, "a recipe that names these vectors has an encoder"
+        for start, end in frame.spans:
+            second, total = tokens[min(start + 1, end - 1)], tokens[start:end].sum(axis=0)
+            rows.append((tokens[frame.predicate], tokens[start], second, total))
+    parts = np.array(rows, np.float32)
+    parts /= np.linalg.norm(parts, axis=2, keepdims=True).clip(min=np.finfo(np.float32).tiny)
+    return parts.reshape(len(rows), -1)
+
+
+def _network(frames: Sequence[Frame]) -> NDArray[np.float32]:
+    """The network's own state for the candidate's span."""
+    return np.array([p.state for frame in frames for p in frame.proposals], np.float32)
+
+
+VECTORS: dict[str, Callable[[Sequence[Frame]], NDArray[np.float32]]] = {
+    "encoder": _encoder,
+    "network": _network,
+}
 """Each provider gives a row for each candidate of each frame. Only a row's direction counts.
 
 It is called with at least one frame, and each has a candidate. Its name is in lower case.

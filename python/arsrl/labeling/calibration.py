@@ -12,6 +12,14 @@ from arsrl.labeling.classifier import Scores
 # Where a corpus has too few held-out arguments to say much, the weights stay near these.
 PRIOR = (0.0, 1.0, 0.0, 0.5, 1.0, 0.0, 0.0, 0.0)
 _PRIOR_STRENGTH = 3.0
+_LEAST = 1e-4
+
+
+def as_margins(chances: Scores) -> Scores:
+    """Put a network's probabilities on about the scale of a machine's decision values."""
+    bounded = chances.astype(float).clip(_LEAST, 1 - _LEAST)
+    margins: Scores = np.log(bounded / (1 - bounded)) / 2
+    return margins
 
 
 def evidence(boundary: Scores, chosen: Scores, runner_up: Scores, is_core: Scores) -> Scores:

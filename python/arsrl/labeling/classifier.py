@@ -27,6 +27,8 @@ class Work:
     threads: int | None = None
     cache_mb: float = CACHE_MB
     progress: Progress = lambda step, done: None
+    device: str = "cpu"
+    """Where an encoder runs."""
 
     def within(self, outer: str) -> "Work":
         return replace(self, progress=lambda step, done: self.progress(f"{outer}: {step}", done))

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 from arsrl.errors import ArsrlWarning, OptionError
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
+from arsrl.labeling.calibration import as_margins
 from arsrl.labeling.classifier import YES, Classifier
 from arsrl.labeling.memory import recalling
 from arsrl.labeling.origins import Origin, Texts, texts_of
@@ -102,25 +103,28 @@ def _explanations(
 ) -> Iterator[Explanation]:
     decide = partial(_decision, top=top, texts=texts)
     (sentence,) = system.profile.checked([sentence], reads=())
-    seek = sentence.predicates == "unmarked"
-    parse = system.parse(sentence, given=not seek)
-    heads, frames = system.predicates([parse], [seek], None)
+    located = system.locate([sentence], [sentence.predicates == "unmarked"], None)
+    (sentence,), (parse,), heads, chosen, margins = located
     known = [head.predicate for head in heads]
     if predicate is not None and predicate not in known:
         raise OptionError(f"token {predicate} is not a predicate here. The predicates are {known}.")
+    if parse is None:
+        return
     if span is not None and span not in parse.highest:
         raise OptionError(f"no constituent spans tokens {span[0]} up to {span[1]}.")
-    chosen, margins = system.arguments(frames, None)
     labelled = system.pieces(chosen, margins, None)
     for head, frame, pieces in zip(heads, chosen, labelled, strict=True):
         if predicate not in (None, head.predicate):
             continue
         every = frame.over(CANDIDATES[system.recipe.candidates](frame))
         by_node = {piece.node: piece for piece in pieces}
-        nodes = [parse.highest[span]] if span else [p.node for p in pieces if system.keeps(p)]
+        kept = system.kept(pieces)
+        nodes = [parse.highest[span]] if span else [piece.node for piece in kept]
         for node in nodes:
             decisions, piece = [], by_node.get(node)
-            if node in every.candidates:
+            if not isinstance(system.boundary, Classifier):
+                decisions += [_proposed(frame, node)] if piece else []
+            elif node in every.candidates:
                 decisions.append(decide("boundary", system.boundary, every, node, YES))
             if piece:
                 classifier, within, group = system.roles.top, frame, group_of(piece.role)
@@ -128,12 +132,35 @@ def _explanations(
                     decisions.append(decide("group", classifier, frame, node, group))
                     within = frame.over([p.node for p in pieces if group_of(p.role) == group])
                     classifier = system.roles.groups[group]
-                decisions.append(decide("role", classifier, within, node, piece.role))
+                decision = decide("role", classifier, within, node, piece.role)
+                decisions.append(_voted(decision, system, frame.over([node])))
             where = parse.spans[node]
-            role = piece.role if piece and system.keeps(piece) else None
+            role = piece.role if piece and piece in kept else None
             probability = piece.probability if piece else None
             text = sentence.text_of((where,))
             yield Explanation(head.predicate, head.lemma, where, text, role, probability, decisions)
+
+
+def _proposed(frame: Frame, node: int) -> Decision:
+    """The network's decision on a boundary, which has no reasons to show."""
+    (proposal,) = frame.over([node]).proposals
+    value = float(as_margins(np.array(proposal.probability)))
+    return Decision("boundary", YES, value, 0.0, [Share("network", value)], [], [], [], [], [])
+
+
+def _voted(decision: Decision, system: System, frame: Frame) -> Decision:
+    """Add the network's votes on the frame's one candidate, if there is a network."""
+    votes = system.votes([frame])
+    if isinstance(votes, float):
+        return decision
+    vote = dict(zip(system.roles.names, votes[0].tolist(), strict=True))
+    rivals = [Share(name, value + vote[name]) for name, value in decision.rivals]
+    return replace(
+        decision,
+        value=decision.value + vote[decision.label],
+        parts=[*decision.parts, Share("network", vote[decision.label])],
+        rivals=sorted(rivals, key=lambda rival: -rival.value),
+    )
 
 
 def _heaviest(shares: dict[str, float], top: int) -> list[Share]:

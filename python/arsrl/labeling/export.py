@@ -27,7 +27,7 @@ def write_examples(
         raise unknown("task", task, TASKS)
     if role is not None and task != "roles":
         raise OptionError("--role chooses the positive class of --task roles.")
-    extractor = (recipe.boundary if task == "boundary" else recipe.roles).extractor
+    extractor = (recipe.boundary_stage if task == "boundary" else recipe.roles).extractor
     if dense := extractor.kernel.columns["dense"]:
         raise OptionError(f"an example file cannot hold the {dense[0]} vectors. Give a --kernel.")
     gold = list(annotations(annotated_parses(sentences)))

@@ -1,31 +1,43 @@
 """The dropped subject of an Arabic verb."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from arsrl.features.frame import Frame
-from arsrl.features.heads import VERBS
 from arsrl.labeling.lexicon import PredicateLexicon
+from arsrl.labeling.roles import group_of
 from arsrl.sentence import Argument, Morphology
+
+_NOT_SUBJECTS = ("PP", "SBAR", "S", "VP", "WHPP", "WHADVP", "ADVP")
 
 
 def dropped_subject(
-    frame: Frame, roles: Sequence[str], lexicon: PredicateLexicon
+    frame: Frame, roles: Mapping[int, str], lexicon: PredicateLexicon
 ) -> Argument | None:
     """Return the subject that only the verb's inflection shows, if no words stand for it.
 
-    `frame.candidates` are the arguments that were found, and `roles` are theirs.
+    `roles` are those of the nodes that were found to be arguments.
     """
     parse = frame.parse
     verb = parse.morphology[frame.predicate]
-    if not (parse.is_arabic and verb.person and parse.tags[frame.predicate] in VERBS):
+    if not (parse.is_arabic and verb.person and frame.kind == "verb"):
         return None
     # A verb whose subject is a clause, such as "it is possible that", is always masculine singular.
-    has_clause = any(parse.labels[node] == "SBAR" for node in frame.candidates)
+    has_clause = any(parse.labels[node] == "SBAR" for node in roles)
     may_be_impersonal = has_clause and (verb.person, verb.gender, verb.number) == ("3", "MASC", "S")
     role = lexicon.subject_role(frame, guess=not may_be_impersonal)
-    if role is None or role in roles or f"R-{role}" in roles:
+    if role is None or not {role, f"R-{role}"}.isdisjoint(roles.values()):
         return None
-    if any(parse.kinds[node] == "NP:NOM" and node in frame.dependents for node in frame.candidates):
+    if verb.person == "3" and any(_is_subject(frame, *pair) for pair in roles.items()):
         return None
     agreement = Morphology(person=verb.person, gender=verb.gender, number=verb.number)
     return Argument(role, (), agreement=agreement)
+
+
+def _is_subject(frame: Frame, node: int, role: str) -> bool:
+    """Tell whether an argument is the verb's subject, under another role than is usual."""
+    parse = frame.parse
+    if parse.kinds[node] == "NP:NOM" and node in frame.dependents:
+        return True
+    # An object that stands first leaves a pronoun behind to take its role, unless it is "what".
+    is_nominal = parse.labels[node] not in _NOT_SUBJECTS and parse.tags[parse.heads[node]] != "WP"
+    return node < frame.node and group_of(role) == "AX" and is_nominal

@@ -45,12 +45,7 @@ class PredicateLexicon:
     @classmethod
     def count(cls, gold: Sequence[Annotated]) -> "PredicateLexicon":
         frames = [item.frame for item in gold]
-        senses = [
-            (lemma, item.roleset)
-            for item in gold
-            for lemma in (item.frame.lemma, ANY)
-            if lemma is not None and item.roleset
-        ]
+        senses = [(g.frame.lemma, g.roleset) for g in gold if g.frame.lemma and g.roleset]
         forms = [
             (word, frame.lemma)
             for frame in frames
@@ -58,8 +53,8 @@ class PredicateLexicon:
         ]
         uses: Counter[str] = Counter()
         filled: dict[str, Counter[str]] = defaultdict(Counter)
-        for item in gold:
-            for lemma in (item.frame.lemma, ANY) if item.frame.parse.is_arabic else ():
+        for item in (g for g in gold if g.frame.parse.is_arabic and g.frame.kind == "verb"):
+            for lemma in (item.frame.lemma, ANY):
                 key = _voiced(item.frame, lemma)
                 uses[key] += 1
                 filled[key].update({role for role in item.roles if group_of(role) == "AX"})
@@ -87,7 +82,7 @@ class PredicateLexicon:
         return KnownLemmas({lemma: lemma for lemma, _ in records.most_common() if lemma != ANY})
 
     def senses_of(self, lemma: str | None) -> list[str]:
-        """Return the senses that a lemma may have. An unseen one gets the commonest of all."""
+        """Return the senses that a lemma may have. Only a model of format 1 guesses for others."""
         return (self.rolesets.get(lemma) if lemma else None) or self.rolesets.get(ANY, [])[:1]
 
     def subject_role(self, frame: Frame, *, guess: bool) -> str | None:

@@ -12,7 +12,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import numpy as np
@@ -28,7 +28,13 @@ from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe, Stage
 from arsrl.labeling.roles import Roles
 from arsrl.labeling.system import System
+from arsrl.network import saving
+from arsrl.network.network import Placement
 from arsrl.svm.machine import Machine
+
+if TYPE_CHECKING:
+    from arsrl.labeling.outlining import Outliner
+    from arsrl.text import FrontEnd
 
 VERSION = 2
 _MAGIC = b"arsrl model "
@@ -51,6 +57,7 @@ class _Description(msgspec.Struct):
     lexicon: PredicateLexicon
     profile: Profile
     calibration: _Calibration | None
+    network: dict[str, Any] = {}
 
 
 def pack(description: Mapping[str, Any], arrays: Arrays) -> bytes:
@@ -98,7 +105,7 @@ def under(prefix: str, arrays: Arrays) -> Arrays:
 
 def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
     classifiers = {
-        "boundary": system.boundary,
+        "boundary": system.boundary if isinstance(system.boundary, Classifier) else None,
         "roles": system.roles.top,
         "predicates": system.finder,
         "senses": system.senses,
@@ -112,6 +119,10 @@ def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
             arrays |= prefixed(name, classifier.machine.to_arrays())
             if name not in _UNEXPLAINED:
                 arrays[f"origins/{name}"] = np.frombuffer(classifier.origins, np.uint8)
+    network: dict[str, Any] = {}
+    if not isinstance(system.boundary, Classifier):
+        network, weights = saving.to_parts(system.boundary.network)
+        arrays |= prefixed("network", weights)
     description = _Description(
         system.recipe.to_dict(),
         classes,
@@ -119,12 +130,15 @@ def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
         system.lexicon,
         system.profile,
         system.calibration,
+        network,
     )
     # Sorted, since the order in which words were first met follows the corpus's text.
     return msgspec.to_builtins(description, order="deterministic"), arrays
 
 
-def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
+def system_from_parts(
+    description: Mapping[str, Any], arrays: Arrays, stages: "FrontEnd | None", placement: Placement
+) -> System:
     saved = msgspec.convert(description, _Description)
     recipe = Recipe.from_dict(saved.recipe)
 
@@ -143,12 +157,24 @@ def system_from_parts(description: Mapping[str, Any], arrays: Arrays) -> System:
     def optional(name: str, stage: Stage | None) -> Classifier | None:
         return classifier(name, stage) if stage and name in saved.classes else None
 
+    def boundary() -> "Classifier | Outliner":
+        if recipe.network is None:
+            return classifier("boundary", recipe.boundary_stage)
+        from arsrl.labeling.outlining import Outliner
+
+        weights = under("network", arrays)
+        network = saving.from_parts(recipe.network, saved.network, weights, placement)
+        if stages is None or not set(roles.names) <= set(network.roles):
+            raise ModelError("the network does not fit the other stages")
+        return Outliner(network, stages)
+
     top = classifier("roles", recipe.roles)
     groups = {name: classifier(name, recipe.groups[name]) for name in top.classes if recipe.groups}
+    roles = Roles(top, groups)
     return System(
         recipe,
-        classifier("boundary", recipe.boundary),
-        Roles(top, groups),
+        boundary(),
+        roles,
         saved.lexicon,
         saved.profile,
         optional("predicates", recipe.predicates),

@@ -12,10 +12,18 @@ from arsrl.errors import OptionError, unknown
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.extraction import Extractor
 from arsrl.files import StrPath
-from arsrl.labeling.settings import Count, Number, Positive, Share, Switch, Text, Texts, converted
+from arsrl.network.settings import NetworkSettings
+from arsrl.settings import Count, Number, Positive, Share, Switch, Text, Texts, converted
 
 _FOLDER = Path(__file__).with_name("recipes")
-RECIPES = ("default", "diab2008", "moschitti2005", "moschitti2005-hierarchical")
+RECIPES = (
+    "default",
+    "accurate",
+    "starter",
+    "diab2008",
+    "moschitti2005",
+    "moschitti2005-hierarchical",
+)
 GROUPS = ("AX", "AM", "CX", "RX")
 
 
@@ -42,7 +50,7 @@ class Stage:
         return asdict(self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
     """Everything that training needs besides the corpus. docs/recipes.md explains each key.
 
@@ -50,7 +58,9 @@ class Recipe:
     """
 
     name: Text
-    boundary: Stage
+    boundary: Stage | None = None
+    network: NetworkSettings | None = None
+    """Finds the predicates and the boundaries, in place of `predicates` and `boundary`."""
     roles: Stage
     """Chooses the role or, if there are `groups`, the group."""
     groups: Mapping[str, Stage] = field(default_factory=dict)
@@ -65,6 +75,16 @@ class Recipe:
     implicit_subjects: Switch = False
 
     def __post_init__(self) -> None:
+        if not (self.boundary or self.network):
+            raise OptionError("boundary is missing. Give that table, or [network].")
+        if self.network and (self.boundary or self.predicates):
+            raise OptionError("[network] takes the place of [boundary] and [predicates].")
+        vectors = {name for s in self.stages for name in s.extractor.kernel.columns["dense"]}
+        if "encoder" in vectors and not (self.network and self.network.encoder):
+            raise OptionError("a kernel over encoder vectors needs network.encoder, or --encoder.")
+        in_senses = self.senses and "network" in self.senses.extractor.kernel.columns["dense"]
+        if "network" in vectors and (in_senses or not self.network):
+            raise OptionError("a kernel over network vectors is for roles, and needs [network].")
         if self.candidates not in CANDIDATES:
             raise unknown("candidates", self.candidates, CANDIDATES)
         if self.min_probability and not self.calibrate:
@@ -75,10 +95,21 @@ class Recipe:
             raise OptionError(f"groups.{missing[0]} is missing: give all four groups or none.")
 
     @property
-    def reads(self) -> set[str]:
-        """The features of words that some classifier reads."""
+    def stages(self) -> list[Stage]:
         values = [*vars(self).values(), *self.groups.values()]
-        return {name for v in values if isinstance(v, Stage) for name in v.extractor.reads}
+        return [value for value in values if isinstance(value, Stage)]
+
+    @property
+    def boundary_stage(self) -> Stage:
+        """`boundary`, for work that cannot do without it."""
+        if self.boundary is None:
+            raise OptionError(f"recipe {self.name} has a network, and this needs [boundary].")
+        return self.boundary
+
+    @property
+    def reads(self) -> set[str]:
+        """The features of words that the input should have. A network's tagger supplies its own."""
+        return {name for s in self.stages for name in s.extractor.reads if not self.network}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Recipe":
@@ -117,15 +148,24 @@ class Recipe:
 
     def with_kernel(self, kernel: str) -> "Recipe":
         """Return a copy in which the boundary and all role classifiers use `kernel`."""
-        tables = ["boundary", "roles", *(f"groups.{group}" for group in self.groups)]
+        tables = ["roles", *(f"groups.{group}" for group in self.groups)]
+        tables += ["boundary"] if self.boundary else []
         return self.changed({f"{table}.kernel": kernel for table in tables})
 
 
 def load_recipe(
-    recipe: Recipe | StrPath, *, kernel: str | None = None, max_candidates: int | None = None
+    recipe: Recipe | StrPath,
+    *,
+    kernel: str | None = None,
+    max_candidates: int | None = None,
+    encoder: StrPath | None = None,
 ) -> Recipe:
-    """Return a built-in recipe by name, or one from a TOML file, perhaps with two changes."""
+    """Return a built-in recipe by name, or one from a TOML file, perhaps with some changes."""
     chosen = recipe if isinstance(recipe, Recipe) else _read(recipe)
+    if encoder is not None:
+        if chosen.network is None:
+            raise OptionError(f"recipe {chosen.name} has no [network] to read an encoder.")
+        chosen = chosen.changed({"network.encoder": str(encoder)})
     if kernel is not None:
         chosen = chosen.with_kernel(kernel)
     # Even with no change, this checks the values of a `Recipe` that was built by hand.

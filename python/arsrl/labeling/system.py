@@ -1,9 +1,9 @@
-"""The pipeline from trees to roles: predicates, boundaries, overlaps, roles and decoding."""
+"""The pipeline from sentences to roles: predicates, boundaries, overlaps, roles and decoding."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,10 @@ from arsrl.labeling.predicates import choose_senses, find_predicates
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe
 from arsrl.labeling.roles import Roles, group_of
-from arsrl.sentence import Argument, Proposition, Sentence
+from arsrl.sentence import Argument, Proposition, Sentence, Voice
+
+if TYPE_CHECKING:
+    from arsrl.labeling.outlining import Outliner
 
 _BATCH_TOKENS = 8_000
 _LONG_SENTENCE = 200
@@ -37,12 +40,25 @@ class Piece(NamedTuple):
     probability: float | None
 
 
+class Located(NamedTuple):
+    """A batch whose predicates and boundaries are known."""
+
+    sentences: list[Sentence]
+    parses: list[Parse | None]
+    heads: list[Proposition]
+    """The predicates, with no arguments."""
+    frames: list[Frame]
+    """One for each head, over the nodes that are its arguments."""
+    margins: Scores
+    """Those nodes' boundary scores."""
+
+
 @dataclass(frozen=True)
 class System:
     """A trained recipe."""
 
     recipe: Recipe
-    boundary: Classifier
+    boundary: "Classifier | Outliner"
     roles: Roles
     lexicon: PredicateLexicon
     profile: Profile
@@ -63,20 +79,16 @@ class System:
         *,
         find: bool = False,
         threads: int | None = None,
-        check_features: bool = True,
+        own_tags: bool = False,
     ) -> Iterator[Sentence]:
-        """Yield each sentence with the model's propositions in place of its own."""
-        reads = self.recipe.reads if check_features else ()
+        """Yield each sentence with the model's propositions in place of its own.
+
+        With `own_tags`, the sentences come from the model's own tagger.
+        """
+        reads = () if own_tags else self.recipe.reads
         for batch in _batches(self.profile.checked(sentences, reads)):
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
-            parses = [
-                self.parse(sentence, given=not seek)
-                if sentence.tokens and (seek or sentence.propositions)
-                else None
-                for sentence, seek in zip(batch, sought, strict=True)
-            ]
-            heads, frames = self.predicates(parses, sought, threads)
-            frames, margins = self.arguments(frames, threads)
+            batch, parses, heads, frames, margins = self.locate(batch, sought, threads, own_tags)
             propositions: dict[Parse | None, list[Proposition]] = {parse: [] for parse in parses}
             pieces = self.pieces(frames, margins, threads)
             for head, frame, own in zip(heads, frames, pieces, strict=True):
@@ -84,6 +96,39 @@ class System:
             for sentence, parse, seek in zip(batch, parses, sought, strict=True):
                 source = "found" if seek else sentence.predicates
                 yield replace(sentence, propositions=tuple(propositions[parse]), predicates=source)
+
+    def locate(
+        self,
+        sentences: Sequence[Sentence],
+        sought: Sequence[bool],
+        threads: int | None,
+        own_tags: bool = False,
+    ) -> Located:
+        """Find the predicates that are `sought`, and all predicates' arguments."""
+        shown = list(sentences)
+        parses: list[Parse | None] = [None] * len(shown)
+        if isinstance(self.boundary, Classifier):
+            for at, (sentence, seek) in enumerate(zip(sentences, sought, strict=True)):
+                if sentence.tokens and (seek or sentence.propositions):
+                    parses[at] = self.parse(sentence, given=not seek)
+            heads, frames = self.predicates(parses, sought, threads)
+            return Located(shown, parses, heads, *self.arguments(frames, threads))
+
+        filled = [at for at, sentence in enumerate(sentences) if sentence.tokens]
+        outlines = self.boundary.outline(
+            [sentences[at] for at in filled],
+            [sought[at] for at in filled],
+            own_tags=own_tags,
+            threads=threads,
+        )
+        for at, outline in zip(filled, outlines, strict=True):
+            shown[at] = outline.shown
+            parses[at] = parse = self.parse(outline.working, given=True)
+            parse.propose(outline.proposals, outline.vectors)
+        heads, frames = self.predicates(parses, [False] * len(parses), threads)
+        frames = [f.over(sorted(f.parse.proposals.get(f.predicate, ()))) for f in frames]
+        chances = np.array([p.probability for frame in frames for p in frame.proposals])
+        return Located(shown, parses, heads, frames, calibration.as_margins(chances))
 
     def predicates(
         self, parses: Sequence[Parse | None], sought: Sequence[bool], threads: int | None
@@ -112,6 +157,7 @@ class System:
 
     def arguments(self, frames: Sequence[Frame], threads: int | None) -> tuple[list[Frame], Scores]:
         """Return frames over the nodes that are arguments, and those nodes' boundary scores."""
+        assert isinstance(self.boundary, Classifier), "a network's arguments come from `locate`"
         frames = [frame.over(CANDIDATES[self.recipe.candidates](frame)) for frame in frames]
         chosen, margins = [], []
         for frame, scores in by_frame(frames, self.boundary.margins(frames, threads)):
@@ -120,11 +166,22 @@ class System:
             margins += scores[kept].tolist()
         return chosen, np.array(margins)
 
+    def votes(self, frames: Sequence[Frame]) -> Scores | float:
+        """Return what the network adds to each candidate's score for each role."""
+        if isinstance(self.boundary, Classifier):
+            return 0.0
+        network = self.boundary.network
+        chances = np.array([p.roles for frame in frames for p in frame.proposals], dtype=float)
+        columns = [network.roles.index(role) for role in self.roles.names]
+        votes: Scores = network.settings.vote * chances.reshape(-1, len(network.roles))[:, columns]
+        return votes
+
     def decode(
         self, frames: Sequence[Frame], margins: Scores, threads: int | None
     ) -> tuple[list[str], Scores, Scores]:
         """Return each argument's role, that role's score and the evidence for calibration."""
         scores, names = self.roles.scores(frames, threads), self.roles.names
+        scores += self.votes(frames)
         if self.recipe.decoder == "joint":
             best = [i for _, own in by_frame(frames, scores) for i in decode_jointly(own, names)]
         else:
@@ -146,18 +203,32 @@ class System:
         for frame in frames:
             yield [Piece(node, *next(rows)) for node in frame.candidates]
 
-    def keeps(self, piece: Piece) -> bool:
-        return piece.probability is None or piece.probability >= self.recipe.min_probability
+    def kept(self, pieces: Iterable[Piece]) -> list[Piece]:
+        """Leave out the unlikely pieces and, with joint decoding, the weaker of a repeated role."""
+        least = self.recipe.min_probability
+        likely = [p for p in pieces if p.probability is None or p.probability >= least]
+        if self.recipe.decoder != "joint":
+            return likely
+        best = {p.role: p for p in sorted(likely, key=lambda p: p.probability or p.score)}
+        return [p for p in likely if best[p.role] is p or group_of(p.role) != "AX"]
 
     def _proposition(self, head: Proposition, frame: Frame, pieces: list[Piece]) -> Proposition:
-        arguments = joined(frame.parse, filter(self.keeps, pieces))
-        roles = [piece.role for piece in pieces]
+        kept = self.kept(pieces)
+        arguments = joined(frame.parse, kept)
+        # A doubtful argument may yet be the subject, but only of a verb in the third person.
+        is_third = frame.parse.morphology[frame.predicate].person == "3"
+        roles = {piece.node: piece.role for piece in (pieces if is_third else kept)}
         if self.recipe.implicit_subjects and (
             subject := dropped_subject(frame, roles, self.lexicon)
         ):
             arguments.append(subject)
-        return Proposition(
-            head.predicate, head.lemma, frame.roleset, tuple(arguments), head.verb_spans
+        voice: Voice = "passive" if frame.is_passive else "active"
+        return replace(
+            head,
+            roleset=frame.roleset,
+            arguments=tuple(arguments),
+            kind=frame.kind,
+            voice=voice if frame.kind == "verb" else None,
         )
 
 

@@ -95,7 +95,7 @@ def _train_roles(
         )
     lexicon = PredicateLexicon.count(gold)
     senses = train_senses(recipe.senses, gold, lexicon, work) if recipe.senses else None
-    boundary = Classifier.train("boundaries", recipe.boundary, frames, labels, work)
+    boundary = Classifier.train("boundaries", recipe.boundary_stage, frames, labels, work)
     del frames, labels
     roles = Roles.train(recipe, *role_instances(gold), work)
     return System(recipe, boundary, roles, lexicon, profile, senses=senses)

@@ -1,0 +1,31 @@
+"""The `encoder` extra's torch. Importing this without it names the command that installs it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from arsrl.errors import MissingExtraError
+
+try:
+    import torch
+    from torch import nn
+except ImportError as error:
+    raise MissingExtraError.naming("torch transformers", "encoder") from error
+
+__all__ = ["nn", "precision", "torch", "using"]
+
+
+def precision(device: str) -> torch.dtype:
+    """Choose bfloat16 on a processor that has it, where it is about four times as fast."""
+    is_native = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.bfloat16 if is_native else torch.float32
+
+
+@contextmanager
+def using(threads: int | None) -> Iterator[None]:
+    """Limit torch's threads for a while."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
