@@ -12,9 +12,9 @@ READERS = {
     "person": "agreement",
     "case": f"{_OF_KINDS} head_case rivals subject_position complement_lemma",
     "lemma": f"{_OF_LEMMAS} content_lemma complement_lemma",
-    "word": f"{_OF_KINDS} {_OF_LEMMAS} voice predicate_kind particle first_word second_word last_word "
-    "head_word word_before prepositional_head content_word content_prefix content_suffix "
-    "predicate_stem predicate_suffix previous_word next_word",
+    "word": f"{_OF_KINDS} {_OF_LEMMAS} voice predicate_kind particle first_word second_word "
+    "last_word head_word word_before prepositional_head content_word content_prefix "
+    "content_suffix predicate_stem predicate_suffix previous_word next_word",
 }
 
 
