@@ -60,6 +60,11 @@ impl Forest {
     }
 
     #[inline(always)]
+    pub fn symbol_of(&self, node: NodeId) -> Symbol {
+        self.labels[node.0 as usize]
+    }
+
+    #[inline(always)]
     pub fn production(&self, node: NodeId) -> Production {
         Production(self.nodes.get(node.0)[0])
     }
@@ -100,9 +105,14 @@ impl Forest {
         roots.iter().map(|root| root.map(|root| copies[root.0 as usize])).collect()
     }
 
+    /// For each label of `other`, the same label here, if there is one.
+    pub fn find_symbols(&self, other: &Self) -> Vec<Option<u32>> {
+        other.symbols.lists.iter().map(|text| self.symbols.find(text)).collect()
+    }
+
     /// For each production of `other`, the same production here, if there is one.
     pub fn find_productions(&self, other: &Self) -> Vec<Option<u32>> {
-        let symbols: Vec<_> = other.symbols.lists.iter().map(|s| self.symbols.find(s)).collect();
+        let symbols = self.find_symbols(other);
         let mut key = Vec::new();
         let find = |labels: &[u32]| {
             key.clear();

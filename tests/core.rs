@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 const KERNEL: [Part; 1] = [Part {
-    kind: Kind::TreeKernel(TreeKernel { decay: 0.4, subsets: true }),
+    kind: Kind::TreeKernel(TreeKernel { decay: 0.4, subsets: true, leaves: false }),
     column: 0,
     weight: 1.0,
     normalize: false,

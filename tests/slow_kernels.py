@@ -4,8 +4,8 @@ import math
 import re
 from collections import Counter
 from decimal import Decimal
-from functools import cache
-from itertools import product
+from functools import cache, partial
+from itertools import combinations, product
 
 from hypothesis import strategies as st
 
@@ -35,7 +35,11 @@ def production(node):
     return node[0], tuple(child[0] for child in node[1])
 
 
-def tree_kernel(a, b, decay=0.4, subsets=True):
+def nodes(tree):
+    return [tree, *(node for child in tree[1] for node in nodes(child))]
+
+
+def tree_kernel(a, b, decay=0.4, subsets=True, leaves=False):
     """Collins and Duffy's recursion, in decimals that cannot overflow."""
 
     @cache
@@ -50,12 +54,69 @@ def tree_kernel(a, b, decay=0.4, subsets=True):
 
     others = Counter(inner_nodes(b))
     pairs = product(Counter(inner_nodes(a)).items(), others.items())
-    return sum((m * n * delta(x, y) for (x, m), (y, n) in pairs), Decimal(0))
+    words = [Counter(node for node in nodes(tree) if leaves and not node[1]) for tree in (a, b)]
+    alone = Decimal(decay) * sum(count * words[1][word] for word, count in words[0].items())
+    return sum((m * n * delta(x, y) for (x, m), (y, n) in pairs), alone)
 
 
-def normalized(a, b, **settings):
-    norms = tree_kernel(a, a, **settings) * tree_kernel(b, b, **settings)
-    return float(tree_kernel(a, b, **settings) / norms.sqrt()) if norms else 0.0
+def partial_tree_kernel(a, b, decay=0.4, node_decay=0.4, lone_nodes=True):
+    """Moschitti's recursion, by the last two children that a pair of selections holds."""
+    decay, node_decay = Decimal(decay), Decimal(node_decay)
+
+    @cache
+    def selections(x, y):
+        ends = {}
+        for (i, left), (j, right) in product(enumerate(x[1]), enumerate(y[1])):
+            if left[0] == right[0]:
+                before = [(k, m) for k, m in ends if k < i and m < j]
+                longer = sum(ends[k, m] * decay ** (i - k + j - m - 2) for k, m in before)
+                ends[i, j] = node_decay * (decay**2 + selections(left, right)) * (1 + longer)
+        return sum(ends.values())
+
+    pairs = product(Counter(nodes(a)).items(), Counter(nodes(b)).items())
+    values = (
+        m * n * node_decay * (lone_nodes * decay**2 + selections(x, y))
+        for (x, m), (y, n) in pairs
+        if x[0] == y[0]
+    )
+    return sum(values, Decimal(0))
+
+
+TREE_KERNELS = {
+    "st": partial(tree_kernel, subsets=False),
+    "sst": tree_kernel,
+    "sst_bow": partial(tree_kernel, leaves=True),
+    "ptk": partial_tree_kernel,
+    "uptk": partial(partial_tree_kernel, lone_nodes=False),
+}
+
+
+def normalized(rows, columns, name="sst", **settings):
+    """The matrix of normalised values."""
+    kernel = cache(partial(TREE_KERNELS[name], **settings))
+    return [
+        [float(kernel(a, b) / (kernel(a, a) * kernel(b, b) or Decimal(1)).sqrt()) for b in columns]
+        for a in rows
+    ]
+
+
+def partial_fragments(tree, decay, node_decay):
+    """List every partial tree, with the sum of its occurrences' weights."""
+
+    def rooted(node):
+        yield (node[0], ()), decay * node_decay**0.5
+        for size in range(1, len(node[1]) + 1):
+            for kept in combinations(range(len(node[1])), size):
+                own = node_decay**0.5 * decay ** (kept[-1] - kept[0] + 1 - size)
+                for choice in product(*(rooted(node[1][at]) for at in kept)):
+                    children, weights = zip(*choice, strict=True)
+                    yield (node[0], children), own * math.prod(weights)
+
+    totals = Counter()
+    for node in nodes(tree):
+        for fragment, weight in rooted(node):
+            totals[fragment] += weight
+    return totals
 
 
 def fragments(tree):
@@ -89,6 +150,16 @@ def trees(max_leaves=8):
         lambda below: st.tuples(
             st.sampled_from("AB"), st.lists(below, min_size=1, max_size=3).map(tuple)
         ),
+        max_leaves=max_leaves,
+    )
+
+
+def any_trees(max_leaves=12):
+    """Leaves may stand beside phrases, have their labels, or be the whole tree."""
+    labels = st.sampled_from("ABC")
+    return st.recursive(
+        st.tuples(labels, st.just(())),
+        lambda below: st.tuples(labels, st.lists(below, min_size=1, max_size=5).map(tuple)),
         max_leaves=max_leaves,
     )
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import slow_kernels as slow
@@ -46,12 +46,22 @@ def test_the_kernel_counts_shared_fragments(a, b):
     assert matrix[0, 0] == expected
 
 
-@given(st.lists(slow.trees(), min_size=1, max_size=20), st.booleans())
-def test_sets_of_trees_give_the_pairwise_values(forest, subsets):
+@given(slow.any_trees(6), slow.any_trees(6))
+def test_the_partial_tree_kernel_weighs_shared_fragments(a, b):
+    own, others = (slow.partial_fragments(tree, 0.7, 0.3) for tree in (a, b))
+    expected = sum(weight * others[fragment] for fragment, weight in own.items())
+    settings = {"tree_kernel": "ptk", "decay": 0.7, "node_decay": 0.3, "normalize": False}
+    matrix = gram_matrix([slow.brackets(a)], [slow.brackets(b)], **settings)
+    assert matrix[0, 0] == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("name", slow.TREE_KERNELS)
+@settings(max_examples=30)
+@given(st.lists(slow.trees() | slow.any_trees(), min_size=1, max_size=20))
+def test_sets_of_trees_give_the_pairwise_values(name, forest):
     texts = list(map(slow.brackets, forest))
-    matrix = both_ways(texts, texts[::-2], tree_kernel="sst" if subsets else "st")
-    expected = [[slow.normalized(a, b, subsets=subsets) for b in forest[::-2]] for a in forest]
-    np.testing.assert_allclose(matrix, expected, rtol=1e-5)
+    matrix = both_ways(texts, texts[::-2], tree_kernel=name)
+    np.testing.assert_allclose(matrix, slow.normalized(forest, forest[::-2], name), rtol=1e-9)
 
 
 def enriched(words, changed=None):
@@ -67,9 +77,43 @@ def enriched(words, changed=None):
 def test_long_enriched_trees_do_not_overflow(words):
     texts = [enriched(words), enriched(words, changed=3), enriched(5)]
     parsed = list(map(slow.parse, texts))
-    expected = [[slow.normalized(a, b) for b in parsed] for a in parsed]
+    expected = slow.normalized(parsed, parsed)
     assert 0.7 < expected[0][1] < 0.99
     np.testing.assert_allclose(both_ways(texts, texts), expected, rtol=2e-5, atol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["ptk", "uptk"])
+def test_partial_trees_of_every_size_meet(name):
+    """Their values need `f32`, `f64` or a wider exponent, and each kind meets the others."""
+
+    def doubled(depth, word="a"):
+        return f"(A {doubled(depth - 1, word)}{doubled(depth - 1)})" if depth else f"({word})"
+
+    texts = [doubled(depth) for depth in (1, 6, 7, 8, 10)] + [doubled(10, "b")]
+    parsed, ones = list(map(slow.parse, texts)), {"decay": 1.0, "node_decay": 1.0}
+    sizes = [slow.partial_tree_kernel(tree, tree, **ones).log10() for tree in parsed]
+    assert sizes[1] < 30 < sizes[2] < sizes[3] < 280 < sizes[4]
+    matrix = both_ways(texts, texts, tree_kernel=name, **ones)
+    np.testing.assert_allclose(matrix, slow.normalized(parsed, parsed, name, **ones), rtol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["sst_bow", "ptk", "uptk"])
+def test_neither_the_tile_nor_the_threads_change_a_value(name):
+    rng = random.Random(5)
+    texts = [
+        f"(S {''.join(slow.random_tree(rng, 2) for _ in range(1 + n % 5))})" for n in range(2100)
+    ]
+    examples, weights = to_examples(texts), np.random.default_rng(5).normal(size=(2100, 2))
+    parts = kernel_parts(examples.columns, tree_kernel=name)
+    machine = Machine(parts, examples, weights, np.zeros(2))
+    whole = machine.decision_function(examples, 3)
+    for row in range(0, 2100, 211):
+        assert (whole[row] == machine.decision_function(examples.select([row]), 1)).all()
+    matrix = gram_matrix(texts[:40], texts, tree_kernel=name)
+    np.testing.assert_allclose(whole[:40], matrix @ weights, atol=1e-4)
+    parsed = list(map(slow.parse, texts))
+    expected = slow.normalized(parsed[:5], parsed[::97], name)
+    np.testing.assert_allclose(matrix[:5, ::97], expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize("width", [0, 1, 9, 70, 255, 300])
@@ -137,6 +181,10 @@ def test_values_out_of_range_are_refused():
         gram_matrix([{1: 1.0}, {1: math.nan}])
     with pytest.raises(OptionError, match="decay"):
         gram_matrix(["(A b)"], decay=0)
+    with pytest.raises(OptionError, match="node decay is 2, not 1e-6 to 1"):
+        gram_matrix(["(A b)"], tree_kernel="ptk", node_decay=2)
+    with pytest.raises(InputError, match="over 10000 children"):
+        gram_matrix(["(A " + "(b)" * 10_001 + ")"], tree_kernel="ptk")
 
 
 @given(st.lists(slow.trees(), min_size=1, max_size=5), st.data())

@@ -19,6 +19,12 @@ RUNS = [
     for folder in sorted(CASES.iterdir())
     for run in json.loads((folder / "expected.json").read_text())
 ]
+MORE_RUNS = [
+    pytest.param(path.parent, run, id=f"{path.parent.name} {run['flags']}")
+    for path in sorted(CASES.glob("*/more-kernels.json"))
+    for run in json.loads(path.read_text())
+    if "-F" in run["flags"]
+]
 
 
 def learn(examples, model, line):
@@ -41,6 +47,14 @@ def test_runs_match_svm_light_tk(folder, run, tmp_path):
     assert summary["Threshold b"] == pytest.approx(run["b"], abs=2e-4)
     decisions = classify(folder / "test.dat", tmp_path / "model")
     np.testing.assert_allclose(decisions, run["test_decision"], atol=2e-4)
+
+
+@pytest.mark.filterwarnings("ignore:.*unused")
+@pytest.mark.parametrize(("folder", "run"), MORE_RUNS)
+def test_the_other_kernels_and_modes_match_svm_light_tk(folder, run, tmp_path):
+    learn(folder / "train.dat", tmp_path / "model", run["flags"])
+    decisions = classify(folder / "test.dat", tmp_path / "model")
+    np.testing.assert_allclose(decisions, run["test_decision"], atol=5e-4)
 
 
 def test_its_model_is_read_and_ours_has_its_layout(cli, tmp_path):
@@ -138,7 +152,7 @@ def test_a_bad_line_is_named_and_the_old_model_stays(line, cause, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ["-t 2", "-C *", "-F 3", "-S 2", "-W A", "-z r", "-g", "-x", "-c", "-d"]
+    "line", ["-t 2", "-C *", "-F 6", "-S 2", "-W A", "-z r", "-g", "-x", "-c", "-d"]
 )
 def test_what_is_not_supported_is_refused_by_name(line):
     with pytest.raises(OptionError, match=re.escape(line)):

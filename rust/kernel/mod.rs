@@ -32,7 +32,7 @@ macro_rules! kernels {
     };
 }
 
-kernels![TreeKernel, Polynomial, DensePolynomial, DenseRbf];
+kernels![TreeKernel, PartialTreeKernel, Polynomial, DensePolynomial, DenseRbf];
 
 mod dense;
 mod dots;
@@ -46,7 +46,7 @@ pub use dense::{DensePolynomial, DenseRbf};
 pub use interface::{Kernel, Query, Side};
 pub use polynomial::Polynomial;
 pub use space::{Queries, Space, Tile, gram, tile_size};
-pub use tree::TreeKernel;
+pub use tree::{PartialTreeKernel, TreeKernel};
 
 use crate::{Result, ensure};
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from arsrl import _core
 from arsrl.errors import OptionError
-from arsrl.svm.kernels import Part, Polynomial, TreeKernel
+from arsrl.svm.kernels import TREE_KERNELS, Part, Polynomial, configured
 
 
 class Flag(NamedTuple):
@@ -24,9 +24,14 @@ _COMMON = {
 KERNEL = {
     "-t": Flag(0, "0 linear, 1 polynomial, 5 trees and vectors", (0, 1, 5)),
     "-C": Flag("T", "under -t 5: T trees, V vectors, + their sum", ("T", "V", "+")),
-    "-F": Flag(1, "tree kernel: 0 subtrees, 1 subset trees", (0, 1)),
+    "-F": Flag(
+        1,
+        "0 subtrees, 1 subset trees, 2 those and leaves, 3 partial trees, 4 those of several nodes",
+        (0, 1, 2, 3, 4),
+    ),
     "-S": Flag(1, "vector kernel under -t 5: 0 linear, 1 polynomial", (0, 1)),
     "-L": Flag(0.4, "the tree kernel's decay"),
+    "-M": Flag(0.4, "the partial tree kernel's decay for each node"),
     "-T": Flag(1.0, "the trees' weight under -C +"),
     "-N": Flag(3, "normalise under -t 5: 0 nothing, 1 trees, 2 vectors, 3 both", (0, 1, 2, 3)),
     "-d": Flag(3, "d in (s x.y + r)^d"),
@@ -98,7 +103,13 @@ def parts(values: Values, trees: int, vectors: int) -> list[Part]:
         return [polynomial._replace(normalize=False, absent_is_empty=True)]
     polynomial = polynomial._replace(normalize=values["-N"] >= 2)
     weight = values["-T"] if values["-C"] == "+" else 1.0
-    tree = TreeKernel(0, values["-L"], values["-F"] == 1, weight, normalize=values["-N"] % 2 == 1)
+    tree = configured(
+        list(TREE_KERNELS.values())[values["-F"]],
+        decay=values["-L"],
+        node_decay=values["-M"],
+        weight=weight,
+        normalize=values["-N"] % 2 == 1,
+    )
     return [
         *(tree._replace(column=column) for column in range(trees * (values["-C"] != "V"))),
         *(polynomial._replace(column=column) for column in range(vectors * (values["-C"] != "T"))),

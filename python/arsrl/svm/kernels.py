@@ -4,7 +4,7 @@ The core knows each record by its class's name, and reads `column`, `weight`, `n
 kernel's own settings from it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class TreeKernel(NamedTuple):
@@ -15,6 +15,22 @@ class TreeKernel(NamedTuple):
     """λ in the literature."""
     subsets: bool = True
     """Subset trees (SST), or only complete subtrees (ST)."""
+    weight: float = 1.0
+    normalize: bool = True
+    leaves: bool = False
+    """Each pair of equal leaves adds λ too."""
+
+
+class PartialTreeKernel(NamedTuple):
+    """Counts shared fragments in which a node may keep any of its children (Moschitti, 2006)."""
+
+    column: int
+    decay: float = 0.4
+    """λ: paid for each child that is skipped, and twice for each node that keeps none."""
+    node_decay: float = 0.4
+    """μ in the literature: paid for each node."""
+    lone_nodes: bool = True
+    """A node alone is a fragment."""
     weight: float = 1.0
     normalize: bool = True
 
@@ -51,4 +67,18 @@ class DenseRbf(NamedTuple):
     normalize: bool = True
 
 
-Part = TreeKernel | Polynomial | DensePolynomial | DenseRbf
+Part = TreeKernel | PartialTreeKernel | Polynomial | DensePolynomial | DenseRbf
+
+TREE_KERNELS: dict[str, TreeKernel | PartialTreeKernel] = {
+    "st": TreeKernel(0, subsets=False),
+    "sst": TreeKernel(0),
+    "sst_bow": TreeKernel(0, leaves=True),
+    "ptk": PartialTreeKernel(0),
+    "uptk": PartialTreeKernel(0, lone_nodes=False),
+}
+"""In the order of SVM-Light-TK's `-F`."""
+
+
+def configured(kernel: Part, **settings: Any) -> Part:
+    """Return a copy with those of the `settings` that the kernel has."""
+    return kernel._replace(**{key: settings[key] for key in kernel._fields if key in settings})

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from arsrl import _core
 from arsrl._core import Columns, Examples
-from arsrl.errors import InputError, OptionError
-from arsrl.svm.kernels import Part, Polynomial, TreeKernel
+from arsrl.errors import InputError, unknown
+from arsrl.svm.kernels import TREE_KERNELS, Part, Polynomial, configured
 
 Samples = Any
 """A dense or scipy sparse matrix; or a list of trees, of vectors, or of tuples of those."""
@@ -93,6 +93,7 @@ def kernel_parts(
     *,
     tree_kernel: str = "sst",
     decay: float = 0.4,
+    node_decay: float = 0.4,
     tree_weight: float = 1.0,
     degree: int = 3,
     gamma: float = 1.0,
@@ -100,14 +101,18 @@ def kernel_parts(
     normalize: bool = True,
 ) -> list[Part]:
     """Return a part for each tree and each vector of a sample."""
-    if tree_kernel not in ("sst", "st"):
-        raise OptionError(f"tree_kernel is {tree_kernel!r}, but must be 'sst' or 'st'.")
+    if tree_kernel not in TREE_KERNELS:
+        raise unknown("tree_kernel", str(tree_kernel), TREE_KERNELS)
+    tree = configured(
+        TREE_KERNELS[tree_kernel],
+        decay=decay,
+        node_decay=node_decay,
+        weight=tree_weight,
+        normalize=normalize,
+    )
     trees, vectors = range(columns.trees), range(columns.vectors)
     return [
-        *(
-            TreeKernel(column, decay, tree_kernel == "sst", tree_weight, normalize)
-            for column in trees
-        ),
+        *(tree._replace(column=column) for column in trees),
         *(Polynomial(column, degree, gamma, coef0, 1.0, normalize) for column in vectors),
     ]
 

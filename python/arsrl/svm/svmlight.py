@@ -34,10 +34,10 @@ _HEADER = (
     "-W",
     "-U",
 )
-_UNUSED = {"-g": 1, "-u": "empty", "-M": 0.4}
+_UNUSED = {"-g": 1, "-u": "empty"}
 _HEADER_LINES = len([_BANNER, *_HEADER, "features", "examples", "support vectors", "threshold"])
 _TREES_AND_VECTORS = 5
-_TREE_AND_VECTOR_FLAGS = ("-C", "-F", "-S", "-N", "-V", "-W", "-U")
+_TREE_AND_VECTOR_FLAGS = ("-C", "-F", "-S", "-M", "-N", "-V", "-W", "-U")
 
 
 def _read(path: str) -> bytes:

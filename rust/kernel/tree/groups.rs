@@ -17,25 +17,37 @@ pub fn map<K, V>(capacity: usize) -> FxHashMap<K, V> {
     FxHashMap::with_capacity_and_hasher(capacity, Default::default())
 }
 
-/// The distinct inner nodes of some trees, children first.
+/// The distinct nodes of some trees, children first.
 pub struct Reached {
     pub nodes: Vec<NodeId>,
-    /// For each node: the position and the index here of each inner child.
+    /// For each node: the position and the index here of each child that is here.
     pub children: Lists<(u32, u32)>,
     /// For each tree: the index here of its root.
     pub roots: Vec<u32>,
+    /// Whether leaves are here, or only inner nodes.
+    leaves: bool,
 }
 
 impl Reached {
-    pub fn new(trees: &Trees, rows: impl ExactSizeIterator<Item = usize>) -> Self {
-        let mut reached = Self { nodes: Vec::new(), children: Lists::default(), roots: Vec::new() };
-        let (mut seen, mut stack) = (map(8 * rows.len() + 256), Vec::new());
-        for root in rows.map(|row| trees.roots[row]) {
-            let root = root.filter(|&root| !trees.forest.is_leaf(root));
-            let index = root.map(|root| reached.visit(&trees.forest, root, &mut seen, &mut stack));
+    pub fn new(
+        forest: &Forest,
+        roots: impl ExactSizeIterator<Item = Option<NodeId>>,
+        leaves: bool,
+    ) -> Self {
+        let mut reached =
+            Self { nodes: Vec::new(), children: Lists::default(), roots: Vec::new(), leaves };
+        let (mut seen, mut stack) = (map(8 * roots.len() + 256), Vec::new());
+        for root in roots {
+            let root = root.filter(|&root| leaves || !forest.is_leaf(root));
+            let index = root.map(|root| reached.visit(forest, root, &mut seen, &mut stack));
             reached.roots.push(index.unwrap_or(NONE));
         }
         reached
+    }
+
+    #[inline(always)]
+    pub fn is_inner(&self, forest: &Forest, index: u32) -> bool {
+        !self.leaves || !forest.is_leaf(self.nodes[index as usize])
     }
 
     fn visit(
@@ -50,7 +62,7 @@ impl Reached {
         }
         let first = stack.len();
         for (position, child) in (0..).zip(forest.children(node)) {
-            if !forest.is_leaf(child) {
+            if self.leaves || !forest.is_leaf(child) {
                 let index = self.visit(forest, child, seen, stack);
                 stack.push((position, index));
             }
@@ -63,6 +75,28 @@ impl Reached {
     }
 }
 
+/// How the scores of nodes, each in its *slot*, add up to those of trees.
+pub struct Ascent {
+    /// The slots of each parent and child, in an order that finishes children first.
+    pub edges: Vec<(u32, u32)>,
+    /// Each tree's slot and scale.
+    pub roots: Vec<(u32, Wide)>,
+    pub slots: usize,
+}
+
+impl Ascent {
+    pub fn new(reached: &Reached, slots: &[u32], rows: &[usize], scales: &[Wide]) -> Self {
+        let mut edges = Vec::with_capacity(reached.children.items.len());
+        for (children, &slot) in reached.children.iter().zip(slots) {
+            edges.extend(children.iter().map(|&(_, child)| (slot, slots[child as usize])));
+        }
+        // A missing tree reads one extra slot, which stays 0.
+        let slot = |root: u32| slots.get(root as usize).copied().unwrap_or(slots.len() as u32);
+        let roots = reached.roots.iter().zip(rows).map(|(&root, &row)| (slot(root), scales[row]));
+        Self { edges, roots: roots.collect(), slots: slots.len() + 1 }
+    }
+}
+
 /// Target trees, with their nodes in *slots* that are consecutive within a group.
 pub struct Targets {
     /// The first slot and the size of each group.
@@ -70,10 +104,7 @@ pub struct Targets {
     pub links: FxHashMap<Link, u32>,
     /// For each link: the parents and children that it joins, counted within their groups.
     pub edges: Lists<(u32, u32)>,
-    /// The slots of each parent and child, in an order that finishes children first.
-    pub ascent: Vec<(u32, u32)>,
-    pub roots: Vec<(u32, Wide)>,
-    pub slots: usize,
+    pub ascent: Ascent,
 }
 
 impl Targets {
@@ -85,7 +116,8 @@ impl Targets {
         scales: &[Wide],
         translation: Option<&[Option<u32>]>,
     ) -> Self {
-        let reached = Reached::new(trees, rows.iter().copied());
+        let roots = rows.iter().map(|&row| trees.roots[row]);
+        let reached = Reached::new(&trees.forest, roots, kernel.leaves);
         let mut groups: FxHashMap<u32, (u32, u32)> = map(reached.nodes.len() / 4);
         let place = |&node: &NodeId| {
             let own = kernel.group(&trees.forest, node);
@@ -104,28 +136,18 @@ impl Targets {
 
         let count = reached.children.items.len();
         let mut links = map(count / 4);
-        let (mut edges, mut ascent) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut edges = Vec::with_capacity(count);
         for (node, &(group, at)) in places.iter().enumerate() {
             for &(position, child) in reached.children.get(node) {
-                ascent.push((slots[node], slots[child as usize]));
                 let (child_group, child_at) = places[child as usize];
-                if group != NONE && child_group != NONE {
+                if group != NONE && child_group != NONE && reached.is_inner(&trees.forest, child) {
                     let fresh = links.len() as u32;
                     let link = *links.entry((group, position, child_group)).or_insert(fresh);
                     edges.push((link, (at, child_at)));
                 }
             }
         }
-        // A missing tree reads one extra slot, which stays 0.
-        let slot = |root: u32| slots.get(root as usize).copied().unwrap_or(next);
-        let roots = reached.roots.iter().zip(rows).map(|(&root, &row)| (slot(root), scales[row]));
-        Self {
-            groups,
-            edges: Lists::grouped(links.len(), &edges),
-            links,
-            ascent,
-            roots: roots.collect(),
-            slots: next as usize + 1,
-        }
+        let ascent = Ascent::new(&reached, &slots, rows, scales);
+        Self { groups, edges: Lists::grouped(links.len(), &edges), links, ascent }
     }
 }

@@ -5,10 +5,14 @@
 //! Δ(a, b) = λ Πᵢ (1 + Δ(aᵢ, bᵢ))           if a and b have the same production, else 0
 //! ```
 //!
-//! The subtree kernel is the special case in which only equal subtrees match.
+//! The subtree kernel is the special case in which only equal subtrees match. With `leaves`, each
+//! pair of equal leaves adds λ too. `partial` has the partial tree kernel.
 
 mod groups;
 mod norms;
+mod partial;
+mod plan;
+mod scores;
 mod steps;
 
 use super::number::Wide;
@@ -20,7 +24,48 @@ use crate::progress::Monitor;
 use crate::{Result, ensure, vectorized};
 use groups::Targets;
 use norms::Norms;
-use steps::{LANES, Steps};
+pub use partial::PartialTreeKernel;
+use scores::{LANES, Sweep};
+use steps::Steps;
+
+/// The narrowest type that holds a tree's values.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precision {
+    Single,
+    Double,
+    Wide,
+}
+
+impl Precision {
+    const ALL: [Self; 3] = [Self::Single, Self::Double, Self::Wide];
+
+    fn of(own: Wide) -> Self {
+        match own.to_f64() {
+            ..=LARGEST_SINGLE => Self::Single,
+            ..=LARGEST_DOUBLE => Self::Double,
+            _ => Self::Wide,
+        }
+    }
+
+    /// The queries of each type. If they must be `precise`, none is single.
+    fn sorted<'q>(all: &'q [Query], own: &[Wide], precise: bool) -> [Vec<&'q Query<'q>>; 3] {
+        let least = if precise { Self::Double } else { Self::Single };
+        let mut sorted = [const { Vec::new() }; 3];
+        all.iter()
+            .for_each(|query| sorted[Self::of(own[query.row]).max(least) as usize].push(query));
+        sorted
+    }
+}
+
+/// Trees' values with themselves, if they fit `f32` or will be normalised.
+fn in_range(own: Vec<Wide>, normalize: bool) -> Result<Vec<Option<Wide>>> {
+    ensure!(
+        normalize || own.iter().all(|own| own.to_f64() < LARGEST_SINGLE),
+        Input,
+        "a tree's kernel value with itself is over {LARGEST_SINGLE:e}. Normalise the kernel"
+    );
+    Ok(own.into_iter().map(Some).collect())
+}
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
@@ -29,6 +74,8 @@ pub struct TreeKernel {
     pub decay: f64,
     /// Count subset trees (SST), or only complete subtrees (ST).
     pub subsets: bool,
+    /// Whether a leaf alone is a fragment too.
+    pub leaves: bool,
 }
 
 impl TreeKernel {
@@ -64,13 +111,7 @@ impl Kernel for TreeKernel {
     }
 
     fn own(&self, trees: &Trees, normalize: bool, monitor: &Monitor) -> Result<Vec<Option<Wide>>> {
-        let own = Norms::new(&trees.forest, self).of(trees, monitor)?;
-        ensure!(
-            normalize || own.iter().all(|own| own.to_f64() < LARGEST_SINGLE),
-            Input,
-            "a tree's kernel value with itself is over {LARGEST_SINGLE:e}. Normalise the kernel"
-        );
-        Ok(own.into_iter().map(Some).collect())
+        in_range(Norms::new(&trees.forest, self).of(trees, monitor)?, normalize)
     }
 
     fn translation(&self, targets: &Trees, queries: &Trees) -> Result<Self::Translation> {
@@ -79,17 +120,7 @@ impl Kernel for TreeKernel {
     }
 
     fn queries(&self, side: Side<Trees>, all: &[Query], outputs: usize, precise: bool) -> Queries {
-        let (mut single, mut double, mut wide) = (Vec::new(), Vec::new(), Vec::new());
-        for query in all {
-            let size = side.own[query.row].to_f64();
-            if size > LARGEST_DOUBLE {
-                wide.push(query);
-            } else if size > LARGEST_SINGLE || precise {
-                double.push(query);
-            } else {
-                single.push(query);
-            }
-        }
+        let [single, double, wide] = Precision::sorted(all, side.own, precise);
         Queries {
             single: Steps::new(self, side.column, &single, outputs, side.scales),
             double: Steps::new(self, side.column, &double, outputs, side.scales),
@@ -113,9 +144,9 @@ impl Kernel for TreeKernel {
         out: &mut [f64],
         monitor: &Monitor,
     ) -> Result<()> {
-        vectorized!(queries.single.add_sums(targets, out, monitor))?;
-        vectorized!(queries.double.add_sums(targets, out, monitor))?;
-        queries.wide.add_sums(targets, out, monitor)
+        vectorized!((&queries.single, targets).add_sums(out, monitor))?;
+        vectorized!((&queries.double, targets).add_sums(out, monitor))?;
+        (&queries.wide, targets).add_sums(out, monitor)
     }
 
     fn add_rows<F: Float>(
@@ -125,8 +156,8 @@ impl Kernel for TreeKernel {
         out: &mut [F],
         monitor: &Monitor,
     ) -> Result<()> {
-        vectorized!(queries.single.add_rows(targets, out, monitor))?;
-        vectorized!(queries.double.add_rows(targets, out, monitor))?;
-        queries.wide.add_rows(targets, out, monitor)
+        vectorized!((&queries.single, targets).add_rows(out, monitor))?;
+        vectorized!((&queries.double, targets).add_rows(out, monitor))?;
+        (&queries.wide, targets).add_rows(out, monitor)
     }
 }

@@ -22,8 +22,9 @@ use crate::progress::Monitor;
 struct Summary {
     /// Nodes match only if these are equal.
     group: u32,
-    /// One bit for the group of each node in the subtree; 0 for a leaf.
+    /// One bit for the group of each node in the subtree; 0 for a leaf that does not count.
     signature: u128,
+    is_inner: bool,
     /// Δ of the node with itself.
     own: Wide,
 }
@@ -45,12 +46,13 @@ impl<'f> Norms<'f> {
         let mut nodes: Vec<Summary> = Vec::with_capacity(forest.nodes().len());
         for node in forest.nodes() {
             let group = kernel.group(forest, node);
-            let signature = if forest.is_leaf(node) { 0 } else { bit(group) };
-            let mut summary = Summary { group, signature, own: decay };
+            let is_inner = !forest.is_leaf(node);
+            let signature = if is_inner || kernel.leaves { bit(group) } else { 0 };
+            let mut summary = Summary { group, signature, is_inner, own: decay };
             for child in forest.children(node).map(|child| &nodes[child.0 as usize]) {
-                if child.signature != 0 {
+                summary.signature |= child.signature;
+                if child.is_inner {
                     let factor = if kernel.subsets { Wide::ONE + child.own } else { child.own };
-                    summary.signature |= child.signature;
                     summary.own = summary.own * factor;
                 }
             }
@@ -140,7 +142,7 @@ impl<'f> Norms<'f> {
         }
     }
 
-    /// Δ of two inner nodes of one group.
+    /// Δ of two nodes of one group.
     fn delta(&self, a: NodeId, b: NodeId) -> Wide {
         if a == b {
             return self.summary(a).own;
@@ -148,7 +150,7 @@ impl<'f> Norms<'f> {
         let pairs = self.forest.children(a).zip(self.forest.children(b));
         pairs.fold(self.decay, |product, (a, b)| {
             let matched = self.summary(a).group == self.summary(b).group;
-            if matched && self.summary(a).signature != 0 {
+            if matched && self.summary(a).is_inner {
                 product * (Wide::ONE + self.delta(a, b))
             } else {
                 product
