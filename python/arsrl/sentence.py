@@ -1,10 +1,10 @@
 """The data that every stage reads and writes: sentences, their trees and their propositions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from arsrl import notebook
 
@@ -179,7 +179,7 @@ class Sentence:
     text: str | None = None
     """The sentence as typed, if it came from raw text."""
     offset: int | None = None
-    """Where `text` starts in the whole input, in characters."""
+    """Where `text` starts in its document, or else in the whole input, in characters."""
     source: Place | None = field(default=None, compare=False)
     """Where it was read, for messages."""
     part: int = 0
@@ -195,6 +195,8 @@ class Sentence:
     """The corpus's own name for the sentence, which is only passed on."""
     numbering: Numbering | None = None
     """The corpus whose ARG0 to ARG4 a model gave it, if arsrl can say what they mean there."""
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """The user's other keys or columns, which are only passed on."""
 
     def text_of(self, spans: tuple[Span, ...]) -> str | None:
         """Return the words of `spans` as the user wrote them, or `None` if they are masked."""

@@ -11,7 +11,9 @@ import msgspec
 
 from arsrl import arabic
 from arsrl.corpus import brackets, spans
+from arsrl.corpus.metadata import to_json
 from arsrl.corpus.records import (
+    KNOWN_KEYS,
     VERSION,
     ArgumentRecord,
     Marking,
@@ -54,7 +56,7 @@ _CHOICES = {"language": Language, "predicates": Marking, "kind": Kind, "voice": 
 _NO_TOKENS = re.compile(rb"(null|\[\s*\])?")
 _PAIRS = re.compile(rb"\[\s*\[")
 _token_fields = attrgetter(*TokenRecord.__struct_fields__)
-_encode = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item()).encode
+_keys = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def read(source: Source) -> Items:
@@ -66,9 +68,9 @@ def read(source: Source) -> Items:
             try:
                 record, place = _decoded(line), source.at(number)
                 if isinstance(record, SpanSentenceRecord):
-                    yield spans.to_sentence(record, guess, place)
+                    yield spans.to_sentence(record, guess, place, _metadata(line))
                 else:
-                    yield _sentence(record, guess, place)
+                    yield _sentence(record, guess, place, _metadata(line))
             except Malformed as problem:
                 yield Fault.at(source.at(number), problem)
 
@@ -107,12 +109,31 @@ def _decoded(line: str) -> SentenceRecord | SpanSentenceRecord:
     raise Malformed(message)
 
 
+def _metadata(line: str) -> dict[str, object]:
+    """Return what `metadata` holds, with the keys that mean nothing here."""
+    keys = _keys(line)
+    others = {key: _value(raw) for key, raw in keys.items() if key not in KNOWN_KEYS}
+    if (listed := _value(keys["metadata"]) if "metadata" in keys else None) is None:
+        return others
+    can_join = isinstance(listed, dict) and others.keys().isdisjoint(listed)
+    return (listed if can_join else {"metadata": listed}) | others
+
+
+def _value(raw: msgspec.Raw) -> Any:
+    try:
+        return msgspec.json.decode(raw)
+    except (msgspec.DecodeError, RecursionError):  # Such as 1e999, which is JSON but no float.
+        return bytes(raw).decode()
+
+
 def _wrong(key: str, value: object, wanted: str) -> Malformed:
-    shown = quoted(_encode(value).decode())
+    shown = quoted(to_json(value))
     return Malformed(f'"{key}" is {shown}.\nIt must be {wanted}; see docs/formats.md.')
 
 
-def _sentence(record: SentenceRecord, guess: LanguageGuess, place: Place) -> Sentence:
+def _sentence(
+    record: SentenceRecord, guess: LanguageGuess, place: Place, metadata: dict[str, object]
+) -> Sentence:
     if record.tokens:
         parsed = _from_tokens(record, guess)
     elif record.tree:
@@ -138,6 +159,7 @@ def _sentence(record: SentenceRecord, guess: LanguageGuess, place: Place) -> Sen
         predicates=record.predicates or ("unmarked" if record.propositions is None else "given"),
         language=parsed.language,
         source=place,
+        metadata=metadata,
         part=record.part or 0,
         original_tree=original or parsed.original_tree,
         columns=tuple(columns.items()),
@@ -219,6 +241,7 @@ def format_line(sentence: Sentence) -> str:
         sentence,
         SentenceRecord,
         version=VERSION,
+        metadata=sentence.metadata or None,
         part=sentence.part or None,
         propositions=[_proposition_record(found, sentence) for found in sentence.propositions],
         tree=brackets.format_tree(sentence) if sentence.tree else None,
@@ -226,7 +249,7 @@ def format_line(sentence: Sentence) -> str:
         tokens=list(map(_token_record, sentence.tokens)),
     )
     try:
-        line = _encode(record).decode() + "\n"
+        line = to_json(record) + "\n"
     except UnicodeEncodeError as error:
         raise InputError(f"{error.object!r} is not valid Unicode. Check its encoding.") from None
     # JSON allows these in strings, but many tools would end the line at them.

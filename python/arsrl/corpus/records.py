@@ -4,7 +4,7 @@ A key has the name of its field in `arsrl.sentence`. To save one more field, add
 a default: `carried` does the rest, unless the key and the field differ in shape.
 
 This is a saved format: every release opens the files of all earlier ones. Adding a key needs no
-new version, since readers pass over keys that they do not know. Changing a key's meaning does.
+new version, since readers make no use of keys that they do not know. Changing a key's meaning does.
 """
 
 from dataclasses import fields
@@ -82,6 +82,7 @@ class SentenceRecord(Record, frozen=True):
     id: str | int | None = None
     language: Language | None = None
     document: str | None = None
+    metadata: Any = None
     part: int | None = None
     text: str | None = None
     offset: int | None = None
@@ -124,6 +125,10 @@ class SpanSentenceRecord(Record, frozen=True, kw_only=True):
     tokens: list[Span] | None = None
     words: list[SpanWordRecord] | None = None
     propositions: list[SpanPropositionRecord] | None = None
+
+
+KNOWN_KEYS = frozenset({*SentenceRecord.__struct_fields__, *SpanSentenceRecord.__struct_fields__})
+"""Any other key of a line is the user's, and is kept among the sentence's `metadata`."""
 
 
 def carried(value: object, kind: type[T], **converted: object) -> T:

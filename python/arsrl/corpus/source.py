@@ -2,21 +2,29 @@
 
 import codecs
 import gzip
-import shutil
+import io
+import re
 import sys
-import tempfile
-import weakref
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Literal, cast
+from typing import BinaryIO, Literal, cast
 
+from arsrl.batching import PAUSE_SECONDS
+from arsrl.corpus.pipes import Pipe, PipeReader
 from arsrl.errors import InputError, OptionError
+from arsrl.files import StrPath
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Place, Sentence
 
 _OPENING_LINES, _OPENING_CHARACTERS = 200, 100_000
+_PREAMBLE = re.compile(r"\s*$|#(\s|begin)|;;|\*x\*|<|sep=")
+"""A line that may come before a corpus or a table, and does not show which follows."""
+LONGEST_LINE = 20_000_000
+"""Characters, in a line of a pipe or a cell of a table. Without a limit, one could fill memory."""
 _GZIP = b"\x1f\x8b"
 UNDECODED = "\udcff"
 """Stands for bytes that are not text. It is half of a surrogate pair, which no text holds."""
@@ -70,6 +78,10 @@ TOO_DEEP = (
     f"brackets nest more than {MAX_DEPTH} deep here, which is the limit.\n"
     "Check for missing closing brackets."
 )
+_ENDLESS = (
+    f"this line reaches {LONGEST_LINE:,} characters, which is the limit in a pipe.\n"
+    "Break it into lines, or save the input as a file."
+)
 
 
 def quoted(text: object, limit: int = 60) -> str:
@@ -93,25 +105,40 @@ def check_encoding(encoding: str) -> None:
 
 
 class Source:
-    """A text file, plain or gzipped, that can be read any number of times.
+    """A text file or a pipe, plain or gzipped, that can be read any number of times.
 
-    Standard input (`-`) and pipes are first copied to a temporary file.
+    Standard input is `-`.
     """
 
     def __init__(self, path: Path, encoding: str) -> None:
-        self.path = self._stored = path
-        self.encoding = encoding
+        self.path, self.encoding = path, encoding
         self.is_stdin = str(path) == "-"
         self.name = "<stdin>" if self.is_stdin else str(path)
         self.stem, self.extension = split_name(path)
+        self._pipe: Pipe | None = None
+        self._pipes_opening: str | None = None
         if self.is_stdin or not path.is_file():
-            with (
-                nullcontext(sys.stdin.buffer) if self.is_stdin else path.open("rb") as stream,
-                tempfile.NamedTemporaryFile(prefix="arsrl-", delete=False) as copy,
-            ):
-                self._stored = Path(copy.name)
-                weakref.finalize(self, self._stored.unlink, missing_ok=True)
-                shutil.copyfileobj(stream, copy)
+            stream = sys.stdin.buffer if self.is_stdin else path.open("rb")
+            self._pipe = Pipe(stream, closes=not self.is_stdin)
+
+    @classmethod
+    def of(cls, path: StrPath, encoding: str) -> "Source":
+        """Open a path, unless it is a source already: a pipe can be opened only once."""
+        return path if isinstance(path, Source) else cls(Path(path), encoding)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the input may pause before it ends."""
+        return self._pipe is not None and self._pipe.may_pause
+
+    def read_once(self) -> None:
+        """Promise to ask for `all_lines` only once more, so that a pipe need not be kept."""
+        if self._pipe:
+            self.opening()
+            self._pipe.keeps = False
 
     def at(self, line: int) -> Place:
         return Place(self.name, line)
@@ -124,13 +151,22 @@ class Source:
         return Fault.at(self.at(line), message, costs)
 
     def opening(self) -> str:
-        """Return the first lines, to tell what the file holds. Any fault is left to its reader."""
-        lines, size = [], 0
-        with suppress(Fault):
-            for _, line in islice(self.all_lines(), _OPENING_LINES):
+        """Return the first lines, to tell what the file holds. Any fault is left to its reader.
+
+        Of a pipe that pauses, these are the lines before the pause.
+        """
+        if self._pipes_opening is not None:
+            return self._pipes_opening
+        lines, size, reader = [], 0, self._reader()
+        with suppress(Fault, TimeoutError):
+            for _, line in islice(self._lines(reader, as_typed=False), _OPENING_LINES):
                 lines.append(line)
                 if (size := size + len(line)) > _OPENING_CHARACTERS:
                     break
+                if reader and reader.deadline is None and not _PREAMBLE.match(line):
+                    reader.deadline = time.monotonic() + PAUSE_SECONDS
+        if self._pipe:
+            self._pipes_opening = "".join(lines)
         return "".join(lines)
 
     def all_lines(self, as_typed: bool = False) -> Iterator[tuple[int, str]]:
@@ -138,15 +174,23 @@ class Source:
 
         `as_typed` keeps the ends of lines and all but the first BOM, so that offsets hold.
         """
-        with self._stored.open("rb") as raw:
-            opener = gzip.open if raw.read(len(_GZIP)) == _GZIP else open
-        number, newline = 0, "" if as_typed else None
+        return self._lines(self._reader(), as_typed)
+
+    def _reader(self) -> PipeReader | None:
+        return PipeReader(self._pipe) if self._pipe else None
+
+    def _lines(self, reader: PipeReader | None, as_typed: bool) -> Iterator[tuple[int, str]]:
+        number, newline, limit = 0, "" if as_typed else None, LONGEST_LINE if reader else -1
         try:
-            with opener(
-                self._stored, "rt", encoding=self.encoding, errors="arsrl", newline=newline
-            ) as stream:
-                for number, line in enumerate(stream, 1):
-                    yield number, line if as_typed and number > 1 else line.lstrip("\ufeff")
+            with io.BufferedReader(reader) if reader else self.path.open("rb") as raw:
+                data = gzip.GzipFile(fileobj=raw) if raw.peek().startswith(_GZIP) else raw
+                with io.TextIOWrapper(
+                    cast(BinaryIO, data), self.encoding, "arsrl", newline
+                ) as text:
+                    for number, line in enumerate(iter(partial(text.readline, limit), ""), 1):
+                        if len(line) == limit:
+                            raise Fault.at(self.at(number), _ENDLESS, "file")
+                        yield number, line if as_typed and number > 1 else line.lstrip("\ufeff")
         except UnicodeError:  # As for UTF-16 with no BOM.
             raise self.not_text(number + 1, "file") from None
         except (EOFError, zlib.error, gzip.BadGzipFile):

@@ -26,7 +26,9 @@ def is_span_sentence(sentence: Sentence) -> bool:
     )
 
 
-def to_sentence(record: SpanSentenceRecord, guess: LanguageGuess, place: Place) -> Sentence:
+def to_sentence(
+    record: SpanSentenceRecord, guess: LanguageGuess, place: Place, metadata: dict[str, object]
+) -> Sentence:
     """Cut the text into tokens so that each span is a run of them."""
     text, marked = record.text, record.propositions or ()
     given = record.tokens or [word.span for word in record.words or ()]
@@ -54,6 +56,7 @@ def to_sentence(record: SpanSentenceRecord, guess: LanguageGuess, place: Place) 
         predicates="unmarked" if record.propositions is None else "given",
         language=language,
         source=place,
+        metadata=metadata,
         is_split=bool(given),
     )
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 
 from arsrl import arabic
 from arsrl.corpus.source import Source
@@ -20,7 +19,6 @@ _BUCKWALTER = re.compile(r"(?!.*[ce])(?:Al[^aiou]|.*(?:[a-z][A-Z<>|&}~]|[<>|{*$]
 
 # In the units of `_evidence`. The lead is bounded so that a file can change its language.
 _CERTAIN, _LONGEST_LEAD = 4, 16
-_OPENING_LINES = 200
 
 
 @lru_cache(maxsize=1 << 16)
@@ -61,7 +59,7 @@ class LanguageGuess:
         if (
             self._source and abs(self._lead) < _CERTAIN
         ):  # The first sentence may be a date or a name.
-            opening = "".join(line for _, line in islice(self._source.all_lines(), _OPENING_LINES))
+            opening = self._source.opening()
             if _ENGLISH.search(opening) and not arabic.has_arabic(opening):
                 self._lead -= 2 * _CERTAIN
         self._source = None

@@ -45,6 +45,7 @@ LAYERS: dict[str, Callable[[Sentence], object]] = {
     "trees": lambda s: s.tree,
     "empty elements and indices": lambda s: s.original_tree,
     "document names": lambda s: s.document,
+    "metadata": lambda s: s.metadata,
     "sentence ids": lambda s: s.id is not None,
     "text and offsets": lambda s: s.text,
     "rolesets": lambda s: any(p.roleset for p in s.propositions),

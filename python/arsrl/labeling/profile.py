@@ -4,9 +4,9 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from arsrl.arabic import reduced_tag
+from arsrl.batching import batches
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.features.parse import Parse
 from arsrl.sentence import Inflection, Language, Morphology, Sentence
@@ -57,10 +57,10 @@ class Profile:
         Input that is mostly in another language is refused. `reads` has the features of words that
         matter. The input's last stretch overlaps the one before, so no short rest is judged alone.
         """
-        remaining, said = iter(sentences), set[str]()
+        said: set[str] = set()
         recent: deque[Sentence] = deque(maxlen=_STRETCH)
         first_foreign, foreign_lead = None, 0
-        while stretch := list(islice(remaining, _STRETCH)):
+        for stretch in batches(sentences, _STRETCH):
             for sentence in (sentence for sentence in stretch if sentence.tree):
                 if sentence.language in self.languages:
                     recent.append(sentence)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from arsrl.arabic.known_lemmas import KnownLemmas
+from arsrl.batching import batches
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
@@ -86,7 +87,7 @@ class System:
         With `own_tags`, the sentences come from the model's own tagger.
         """
         reads = () if own_tags else self.recipe.reads
-        for batch in _batches(self.profile.checked(sentences, reads)):
+        for batch in batches(self.profile.checked(sentences, reads), _BATCH_TOKENS, _weight):
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
             batch, parses, heads, frames, margins = self.locate(batch, sought, threads, own_tags)
             propositions: dict[Parse | None, list[Proposition]] = {parse: [] for parse in parses}
@@ -249,13 +250,5 @@ def joined(parse: Parse, pieces: Iterable[Piece]) -> list[Argument]:
     return arguments
 
 
-def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    batch, size = [], 0
-    for sentence in sentences:
-        batch.append(sentence)
-        size += 1 + len(sentence.tokens) * (1 + len(sentence.tokens) // _LONG_SENTENCE)
-        if size >= _BATCH_TOKENS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _weight(sentence: Sentence) -> int:
+    return 1 + len(sentence.tokens) * (1 + len(sentence.tokens) // _LONG_SENTENCE)

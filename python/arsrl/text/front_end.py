@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
-from typing import Any, Literal, TypeVar
+from itertools import chain
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -14,6 +14,7 @@ from arsrl.arabic import spelling, to_arabic
 from arsrl.arabic.clitics import Split
 from arsrl.arabic.tag_sets import converted
 from arsrl.arabic.tokens import bare_spelling
+from arsrl.batching import batches
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Sentence, Span, Token
 from arsrl.text import weights
@@ -24,8 +25,6 @@ from arsrl.text.splitting import Passage, split
 from arsrl.text.tagger import Tagger
 from arsrl.text.training import Training
 from arsrl.text.words import Analyzer, Marks, Word, in_arabic
-
-_T = TypeVar("_T")
 
 _VERSION = 1
 """Of the features. A release that changes them must still compute these for older models."""
@@ -86,28 +85,29 @@ class FrontEnd:
         return self.complete(self.tag_text(text, threads=threads, **options), threads=threads)
 
     def tag_text(
-        self,
-        text: str | Iterable[str],
-        *,
-        one_per_line: bool = False,
-        analyzer: Literal["trained", "camel"] = "trained",
-        threads: int | None = None,
+        self, text: str | Iterable[str], *, one_per_line: bool = False, **options: Any
     ) -> Iterator[Sentence]:
         """Yield the sentences of `text`, which is taken as `splitting.split` takes it, unparsed.
 
         Token `t` of sentence `s` is `s.text[slice(*t.offsets)]`, and `s.text` starts at
         character `s.offset` of the input.
         """
+        return self.tag_passages(split(text, one_per_line=one_per_line), **options)
+
+    def tag_passages(
+        self, passages: Iterable[Passage], *, analyzer: str = "trained", threads: int | None = None
+    ) -> Iterator[Sentence]:
+        """Yield an unparsed sentence for each passage."""
         if analyzer not in ("trained", "camel"):
             raise OptionError(f"There is no analyzer {analyzer!r}. Choose trained or camel.")
         source = self._camel if analyzer == "camel" else self._tagger
-        return self._analyzed(split(text, one_per_line=one_per_line), source, threads)
+        return self._analyzed(passages, source, threads)
 
     def complete(
         self, sentences: Iterable[Sentence], *, threads: int | None = None
     ) -> Iterator[Sentence]:
         """Add the tags and trees that are missing. What is given stays, and no token is split."""
-        for batch in _batches(sentences):
+        for batch in batches(sentences, _BATCH):
             yield from self.parse(self.tag(batch, threads), threads)
 
     def tag(
@@ -189,7 +189,7 @@ class FrontEnd:
         self, passages: Iterable[Passage], analyzer: Analyzer, threads: int | None
     ) -> Iterator[Sentence]:
         is_empty, is_arabic = True, False
-        for batch in _batches(passages):
+        for batch in batches(passages, _BATCH):
             words = [[p.text[start:end] for start, end in p.words] for p in batch]
             if analyzer is not self._tagger:  # Only the tagger reads vowels.
                 words = [list(map(spelling.letters, typed)) for typed in words]
@@ -204,12 +204,6 @@ class FrontEnd:
             warnings.warn(
                 "The text has no Arabic words, and so no verbs.", ArsrlWarning, stacklevel=2
             )
-
-
-def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch
 
 
 def _placed(text: str, places: Iterable[Span], words: Sequence[Word]) -> tuple[Token, ...]:
