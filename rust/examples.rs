@@ -14,11 +14,22 @@ use crate::{Error, Result, ensure};
 /// A type of column.
 pub trait Column: Sized {
     fn all(examples: &Examples) -> &[Self];
+
+    /// Examples with one column, which holds these columns of `len` rows one after another.
+    fn stack(columns: &[Self], len: usize) -> Result<Examples>;
 }
 
 impl Column for Trees {
     fn all(examples: &Examples) -> &[Self] {
         &examples.trees
+    }
+
+    fn stack(columns: &[Self], len: usize) -> Result<Examples> {
+        let mut stack = Self::default();
+        for Self { forest, roots } in columns {
+            stack.roots.extend(stack.forest.import(forest, roots));
+        }
+        Ok(Examples { len: len * columns.len(), trees: vec![stack], ..Examples::default() })
     }
 }
 
@@ -26,11 +37,24 @@ impl Column for Vectors {
     fn all(examples: &Examples) -> &[Self] {
         &examples.vectors
     }
+
+    fn stack(columns: &[Self], len: usize) -> Result<Examples> {
+        let (mut stack, rows) = (Self::default(), Vec::from_iter(0..len));
+        columns.iter().for_each(|column| stack.import(column, &rows));
+        Ok(Examples { len: len * columns.len(), vectors: vec![stack], ..Examples::default() })
+    }
 }
 
 impl Column for Matrix {
     fn all(examples: &Examples) -> &[Self] {
         &examples.dense
+    }
+
+    fn stack(columns: &[Self], len: usize) -> Result<Examples> {
+        let rows = Vec::from_iter(0..len);
+        let stack =
+            Self::stacked(&Vec::from_iter(columns.iter().map(|column| (column, &rows[..]))))?;
+        Ok(Examples { len: len * columns.len(), dense: vec![stack], ..Examples::default() })
     }
 }
 

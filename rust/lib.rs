@@ -8,8 +8,8 @@
 //! | `float`, `simd` | precision, vector instructions |
 //! | `forest`, `matrix`, `examples` | shared subtrees; dense vectors; columns of those and of sparse vectors |
 //! | `brackets`, `shapes`, `svmlight` | examples from text or from a sentence's parse |
-//! | `kernel` | the kernels' one interface, their table, and their sums |
-//! | `solver` | SMO, its cache and its shrinking |
+//! | `kernel` | the kernels' one interface, their table, and their sums and products |
+//! | `solver` | classification and regression by SMO, its cache and its shrinking |
 //! | `machine` | trained one-vs-all machines |
 //! | `linear` | the tagger and the parser for raw text |
 //! | `python` | the bindings |

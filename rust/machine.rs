@@ -24,6 +24,7 @@ impl Machine {
         support: Arc<Examples>,
         coefficients: &[f64],
         intercepts: Vec<f64>,
+        precise: bool,
         monitor: &Monitor,
     ) -> Result<Self> {
         let outputs = intercepts.len();
@@ -35,7 +36,8 @@ impl Machine {
         for row in coefficients.chunks(outputs) {
             weights.push((0..).zip(row.iter().copied()).filter(|weight| weight.1 != 0.0));
         }
-        let support = Space::new(support, parts, monitor)?;
+        let mut support = Space::new(support, parts, monitor)?;
+        support.precise = precise;
         let queries = weights.iter().enumerate().map(|(row, weights)| Query { row, weights });
         let queries = support.queries(&queries.collect::<Vec<_>>(), outputs);
         Ok(Self { support, intercepts, queries })

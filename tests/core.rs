@@ -2,20 +2,20 @@
 
 use arsrl::examples::Examples;
 use arsrl::forest::{Forest, NodeId};
-use arsrl::kernel::{Kind, Part, Space, TreeKernel, gram};
+use arsrl::kernel::{Kind, Part, Simple, Space, TreeKernel, gram};
 use arsrl::progress::Monitor;
-use arsrl::solver::{Settings, solve};
+use arsrl::solver::{Settings, Task, solve};
 use arsrl::svmlight::Source;
 use arsrl::{Error, brackets};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const KERNEL: [Part; 1] = [Part {
+const KERNEL: [Part; 1] = [Part::Simple(Simple {
     kind: Kind::TreeKernel(TreeKernel { decay: 0.4, subsets: true, leaves: false }),
     column: 0,
     weight: 1.0,
     normalize: false,
-}];
+})];
 const SETTINGS: Settings =
     Settings { c: Some(1.0), cost_factor: 2.0, tolerance: 1e-4, cache_mb: 0.001 };
 
@@ -77,7 +77,7 @@ proptest! {
             let (i, j) = (cell / set.len, cell % set.len);
             let expected = pairwise(&set, i, j);
             prop_assert!((value - expected).abs() <= 1e-5 * expected);
-            prop_assert!(i != j || (space.diagonal(i) - expected).abs() <= 1e-9 * expected);
+            prop_assert!(i != j || (space.bound(i) - expected).abs() <= 1e-9 * expected);
         }
     }
 
@@ -85,7 +85,8 @@ proptest! {
     fn solutions_are_optimal(texts in trees(), classes in prop::collection::vec(0..2u32, 40)) {
         let (set, monitor) = (examples(&texts), Monitor::default());
         let space = Space::new(&set, &KERNEL, &monitor).unwrap();
-        let solution = solve(&space, &classes[..set.len], &[1], SETTINGS, &monitor).unwrap();
+        let task = Task::Classes { classes: classes[..set.len].to_vec(), positives: vec![1] };
+        let solution = solve(&space, &task, None, SETTINGS, &monitor).unwrap();
         let support = || solution.support.iter().zip(&solution.coefficients);
         for (row, &class) in classes[..set.len].iter().enumerate() {
             let (sign, bound) = if class == 1 { (1.0, 2.0) } else { (-1.0, 1.0) };
@@ -119,5 +120,6 @@ fn a_stopped_monitor_interrupts_the_solver() {
     let (set, monitor) = (examples(&["(N a)".into(), "(N b)".into()]), Monitor::default());
     let space = Space::new(&set, &KERNEL, &monitor).unwrap();
     monitor.stop();
-    assert_eq!(solve(&space, &[0, 1], &[1], SETTINGS, &monitor), Err(Error::Interrupted));
+    let task = Task::Classes { classes: vec![0, 1], positives: vec![1] };
+    assert_eq!(solve(&space, &task, None, SETTINGS, &monitor), Err(Error::Interrupted));
 }

@@ -9,22 +9,22 @@ from hypothesis import strategies as st
 
 import slow_kernels as slow
 from arsrl._core import Examples
+from arsrl.cli import svm
 from arsrl.errors import ArsrlError, ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.svm import flags, svmlight
 
 CASES = Path(__file__).parent / "cases" / "svm"
 BALANCED = CASES / "balanced"
-RUNS = [
-    pytest.param(folder, run, id=f"{folder.name} {run['flags']}")
-    for folder in sorted(CASES.iterdir())
-    for run in json.loads((folder / "expected.json").read_text())
-]
-MORE_RUNS = [
-    pytest.param(path.parent, run, id=f"{path.parent.name} {run['flags']}")
-    for path in sorted(CASES.glob("*/more-kernels.json"))
-    for run in json.loads(path.read_text())
-    if "-F" in run["flags"]
-]
+
+
+def runs(name):
+    cases = [
+        pytest.param(path.parent, run, id=f"{path.parent.name} {run['flags']}")
+        for path in sorted(CASES.glob(f"*/{name}.json"))
+        for run in json.loads(path.read_text())
+    ]
+    assert cases
+    return pytest.mark.parametrize(("folder", "run"), cases)
 
 
 def learn(examples, model, line):
@@ -39,7 +39,7 @@ def classify(examples, model):
 
 
 @pytest.mark.filterwarnings("ignore:.*unused")
-@pytest.mark.parametrize(("folder", "run"), RUNS)
+@runs("expected")
 def test_runs_match_svm_light_tk(folder, run, tmp_path):
     summary = learn(folder / "train.dat", tmp_path / "model", run["flags"])
     assert summary["C"] == pytest.approx(run["C"], rel=1e-6)
@@ -50,11 +50,68 @@ def test_runs_match_svm_light_tk(folder, run, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*unused")
-@pytest.mark.parametrize(("folder", "run"), MORE_RUNS)
+@runs("more-kernels")
 def test_the_other_kernels_and_modes_match_svm_light_tk(folder, run, tmp_path):
     learn(folder / "train.dat", tmp_path / "model", run["flags"])
     decisions = classify(folder / "test.dat", tmp_path / "model")
     np.testing.assert_allclose(decisions, run["test_decision"], atol=5e-4)
+
+
+@pytest.mark.filterwarnings("ignore:.*unused")
+@runs("small-models")
+def test_models_and_multipliers_are_those_of_svm_light_tk(folder, run, tmp_path, monkeypatch):
+    """It learned from the first few examples, and classified the first few of the test file."""
+    monkeypatch.chdir(tmp_path)
+    count, theirs, ours = run["examples"], tmp_path / "theirs", tmp_path / "ours"
+    theirs.write_text(run["model"])
+    decisions = classify(folder / "test.dat", theirs)[:count]
+    np.testing.assert_allclose(decisions, run["test_decision"], atol=2e-6)
+
+    Path("few").write_text("".join((folder / "train.dat").read_text().splitlines(True)[:count]))
+    learn("few", ours, f"{run['flags']} -a multipliers")
+    np.testing.assert_allclose(np.loadtxt("multipliers"), run["multipliers"], atol=1e-4)
+
+    def contents(model):
+        lines = model.read_text().splitlines()
+        cells = [line.partition("#")[0].strip() for line in lines[:20]]
+        header = [float(cell) if cell[0].isdigit() else cell for cell in cells]
+        return header, sorted(line.split()[1:] for line in lines[21:])
+
+    assert contents(ours) == contents(theirs)
+
+
+def test_flags_that_steer_only_its_solver_change_nothing(tmp_path):
+    learn(BALANCED / "train.dat", tmp_path / "a", "-t 5 -C +")
+    line = "-t 5 -C + -h 5 -q 20 -n 10 -f 1 -x 0 -i 0 -o 2 -k 3 -g 0.5 -u 1"
+    learn(BALANCED / "train.dat", tmp_path / "b", line)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+def test_multipliers_overwrite_neither_the_examples_nor_the_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("data").write_text("1 1:1\n-1 2:1\n")
+    for name in ("data", "./model"):
+        with pytest.raises(ArsrlError, match=Path(name).name):
+            svm.run(["learn", "-a", name, "data", "model"])
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["1 1:1\n-1 2:1\n"]
+
+
+def test_a_preference_needs_two_and_a_product_both(tmp_path):
+    data = CASES / "regression" / "train.dat"
+    with pytest.raises(InputError, match="-W R compares two trees, but the examples have one"):
+        learn(data, tmp_path / "model", "-z r -t 5 -C + -W R")
+    learn(CASES / "pairs" / "train.dat", tmp_path / "model", "-t 5 -C + -V R")
+    with pytest.raises(InputError, match="-V R compares two vectors"):
+        classify(data, tmp_path / "model")
+    (tmp_path / "data").write_text("1 1:1\n-1 2:1\n")
+    with pytest.raises(InputError, match="needs both trees and vectors"):
+        learn(tmp_path / "data", tmp_path / "model", "-t 5 -C *")
+
+
+def test_regression_learns_the_value_zero(tmp_path):
+    (tmp_path / "data").write_text("0 1:1\n2 1:2\n4 1:3\n")
+    learn(tmp_path / "data", tmp_path / "model", "-z r -w 0.5 -c 100")
+    assert classify(tmp_path / "data", tmp_path / "model") == pytest.approx([0.5, 2, 3.5], abs=1e-3)
 
 
 def test_its_model_is_read_and_ours_has_its_layout(cli, tmp_path):
@@ -152,7 +209,8 @@ def test_a_bad_line_is_named_and_the_old_model_stays(line, cause, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ["-t 2", "-C *", "-F 6", "-S 2", "-W A", "-z r", "-g", "-x", "-c", "-d"]
+    "line",
+    ["-t 2", "-F 6", "-F -1", "-S 2", "-U 1", "-z p", "-b 0", "-x 1", "-i 1", "-p", "-c", "-d"],
 )
 def test_what_is_not_supported_is_refused_by_name(line):
     with pytest.raises(OptionError, match=re.escape(line)):

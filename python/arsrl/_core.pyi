@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from arsrl.features.feature_set import Conjunction
 from arsrl.features.trees import Parsed
-from arsrl.svm.kernels import Part
+from arsrl.svm.kernels import Part, Simple
+from arsrl.svm.solving import Classes, Settings, Values
 from arsrl.text.choices import Example, Piece
 from arsrl.text.labels import Tag
 from arsrl.text.parser import Derivation, Unparsed
@@ -143,22 +144,18 @@ class Solution:
 def solve(
     examples: Examples,
     parts: Sequence[Part],
-    classes: Sequence[int],
-    positives: Sequence[int],
+    task: Classes | Values,
+    settings: Settings,
     *,
-    c: float | None = None,
-    cost_factor: float = 1.0,
-    tolerance: float = 0.001,
-    cache_mb: float = 200.0,
-    threads: int | None = None,
-    progress: Callable[[float], object] | None = None,
-) -> Solution:
-    """Train one machine for each class in `positives`, against all other examples."""
-
+    weights: Sequence[float] | None,
+    precise: bool,
+    threads: int | None,
+    progress: Callable[[float], object] | None,
+) -> Solution: ...
 def gram(
     a: Examples, b: Examples, parts: Sequence[Part], *, threads: int | None = None
 ) -> NDArray[np.float64]: ...
-def log_scales(examples: Examples, part: Part) -> list[float]:
+def log_scales(examples: Examples, part: Simple) -> list[float]:
     """Return the logarithm of the factor that weighs and normalises each example."""
 
 @final
@@ -170,6 +167,7 @@ class Machine:
         coefficients: bytes,  # native 64-bit floats, a row for each support vector
         intercepts: Sequence[float],
         *,
+        precise: bool = False,
         threads: int | None = None,
     ) -> Self: ...
     def decide(self, examples: Examples, *, threads: int | None = None) -> NDArray[np.float64]:

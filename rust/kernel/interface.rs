@@ -1,4 +1,4 @@
-//! What a kernel must provide. Weights, normalisation, tiles and threads come for free.
+//! What a kernel must provide. Weights, normalisation, products, tiles and threads come for free.
 
 use super::number::Wide;
 use crate::Result;
@@ -51,7 +51,7 @@ pub trait Kernel {
     /// What targets need in order to meet queries from another set of examples.
     type Translation: Send + Sync + 'static;
 
-    /// The most queries that `add_rows` is given.
+    /// The most outputs that `add_rows` is given.
     fn rows_at_once(&self) -> usize;
 
     /// Refuses settings that are out of range.
@@ -102,7 +102,7 @@ pub trait Kernel {
         monitor: &Monitor,
     ) -> Result<()>;
 
-    /// The same, where query `i` has a weight of 1 in output `i` and none in the others.
+    /// The same, where each output has one query or a few.
     fn add_rows<F: Float>(
         &self,
         queries: &Self::Queries,

@@ -1,4 +1,4 @@
-//! Weighted sums of normalised kernels.
+//! Weighted sums and products of normalised kernels.
 //!
 //! The unit of work is not a pair of examples. It is a weighted set of [`Queries`] against a
 //! [`Tile`] of targets, which gives `Σ_q weight(q) K(q, t)` for every target `t`. A gradient update
@@ -17,7 +17,7 @@ macro_rules! kernels {
         macro_rules! with_kernel {
             ($kind:expr, |$kernel:ident| $work:expr) => {
                 match $kind {
-                    $(Kind::$name($kernel) => $work),+
+                    $(crate::kernel::Kind::$name($kernel) => $work),+
                 }
             };
         }
@@ -38,21 +38,50 @@ mod dense;
 mod dots;
 mod interface;
 mod number;
+mod pairs;
 mod polynomial;
+mod product;
+mod simple;
 mod space;
+mod sum;
 mod tree;
 
 pub use dense::{DensePolynomial, DenseRbf};
 pub use interface::{Kernel, Query, Side};
 pub use polynomial::Polynomial;
-pub use space::{Queries, Space, Tile, gram, tile_size};
+pub use space::{Space, gram, log_scales, tile_size};
+pub use sum::{Queries, Tile};
 pub use tree::{PartialTreeKernel, TreeKernel};
 
 use crate::{Result, ensure};
 
-/// One term of a kernel. It gives 0 for examples that lack its column.
+/// One term of a kernel.
+#[derive(Clone, Debug)]
+pub enum Part {
+    Simple(Simple),
+    Pairs(Pairs),
+    Product(Product),
+}
+
+/// A kernel between every column of its type in one example and every one in the other.
 #[derive(Clone, Copy, Debug)]
-pub struct Part {
+pub struct Pairs {
+    /// Its own `column` is ignored.
+    pub kernel: Simple,
+    /// Take an example for its first column minus its second, and not for the sum of all.
+    pub preference: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Product {
+    /// Each is a sum, and there is at least one.
+    pub factors: Vec<Vec<Part>>,
+    pub weight: f64,
+}
+
+/// A kernel over one column. It gives 0 for examples that lack the column.
+#[derive(Clone, Copy, Debug)]
+pub struct Simple {
     pub kind: Kind,
     /// Among the columns of the type that `kind` reads.
     pub column: usize,
@@ -61,16 +90,25 @@ pub struct Part {
     pub normalize: bool,
 }
 
-impl Part {
+fn check_weight(weight: f64) -> Result<()> {
+    ensure!((0.0..=1e12).contains(&weight), Option, "a kernel's weight is {weight}, not 0 to 1e12");
+    Ok(())
+}
+
+impl Simple {
     /// The part itself, if its settings are in range.
     pub fn validated(self) -> Result<Self> {
-        let weight = self.weight;
-        ensure!(
-            (0.0..=1e12).contains(&weight),
-            Option,
-            "a kernel's weight is {weight}, not 0 to 1e12"
-        );
+        check_weight(self.weight)?;
         with_kernel!(self.kind, |kernel| kernel.validate())?;
+        Ok(self)
+    }
+}
+
+impl Product {
+    /// The product itself, if its own settings are in range.
+    pub fn validated(self) -> Result<Self> {
+        check_weight(self.weight)?;
+        ensure!(!self.factors.is_empty(), Option, "a product needs a factor");
         Ok(self)
     }
 }

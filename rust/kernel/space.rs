@@ -1,148 +1,87 @@
 //! Examples under a sum of kernels, whichever they are.
 
-use std::any::Any;
 use std::borrow::Borrow;
 
 use rayon::prelude::*;
 
-use super::number::{Number, Wide};
-use super::{Kernel, Kind, Part, Query, Side, dots};
+use super::simple::Measured;
+use super::sum::{Queries, Sum, Tile, Translation};
+use super::{Kernel, Part, Query, Simple, dots};
 use crate::Result;
-use crate::examples::{Column, Examples};
+use crate::examples::Examples;
 use crate::float::{Float, LARGEST_SINGLE_TERM};
 use crate::progress::Monitor;
 
 /// Targets in a tile: enough to share subtrees, few enough to stay in the processor's cache.
 const TILE: usize = 4096;
-
-/// A value of one of a kernel's own types, which only that kernel gets back.
-type Erased = Box<dyn Any + Send + Sync>;
-
-fn erased(value: impl Any + Send + Sync) -> Erased {
-    Box::new(value)
-}
-
-fn restored<T: Any>(value: &Erased) -> &T {
-    value.downcast_ref().expect("both sides have the same parts")
-}
-
-/// See [`Side`].
-struct Measures {
-    own: Vec<Wide>,
-    scales: Vec<Wide>,
-}
+/// Examples that all meet each other for the sake of their values with themselves.
+const DIAGONAL_BLOCK: usize = 16;
 
 pub struct Space<E> {
     pub examples: E,
     pub parts: Vec<Part>,
-    measures: Vec<Measures>,
-    /// Stands in for the columns that the examples lack.
-    blank: Examples,
+    /// Use `f64` even where `f32` is precise enough for the usual tolerances.
+    pub precise: bool,
+    sum: Sum,
 }
-
-/// A weighted set of examples, ready to meet any number of tiles.
-pub struct Queries {
-    parts: Vec<(Kind, Erased)>,
-    outputs: usize,
-}
-
-/// Some target examples, ready to meet any number of queries.
-pub struct Tile {
-    parts: Vec<Erased>,
-    pub len: usize,
-}
-
-/// What tiles of one space need in order to meet queries from another with the same parts.
-pub struct Translation(Vec<Erased>);
 
 impl<E: Borrow<Examples> + Sync> Space<E> {
     pub fn new(examples: E, parts: &[Part], monitor: &Monitor) -> Result<Self> {
-        let blank = Examples::blank(examples.borrow().len);
-        let mut space = Self { examples, parts: parts.to_vec(), measures: Vec::new(), blank };
-        let measures = parts.par_iter().map(|part| space.measure(part, monitor));
-        space.measures = measures.collect::<Result<_>>()?;
-        Ok(space)
+        let sum = Sum::new(parts, examples.borrow(), monitor)?;
+        Ok(Self { examples, parts: parts.to_vec(), precise: false, sum })
     }
 
     pub fn rows(&self) -> std::ops::Range<usize> {
         0..self.examples.borrow().len
     }
 
-    fn column<C: Column>(&self, part: &Part) -> &C {
-        C::all(self.examples.borrow()).get(part.column).unwrap_or(&C::all(&self.blank)[0])
+    /// `K(x, x)` for one example, or more if a part pairs its columns.
+    pub fn bound(&self, row: usize) -> f64 {
+        self.sum.bound(row)
     }
 
-    fn side<C: Column>(&self, part: usize) -> Side<'_, C> {
-        let Measures { own, scales } = &self.measures[part];
-        Side { column: self.column(&self.parts[part]), own, scales }
-    }
-
-    fn measure(&self, part: &Part, monitor: &Monitor) -> Result<Measures> {
-        let own = with_kernel!(part.kind, |kernel| {
-            kernel.own(self.column(part), part.normalize, monitor)?
-        });
-        let weight = Wide::from_f64(part.weight.sqrt());
-        let measure = |own: Option<Wide>| match own {
-            None => (Wide::ZERO, Wide::ZERO),
-            Some(own) if part.normalize && own.to_f64() != 0.0 => {
-                (own, weight * own.inverse_sqrt())
-            }
-            Some(own) => (own, weight),
+    /// `K(x, x)` for each example.
+    pub fn diagonal(&self, monitor: &Monitor) -> Result<Vec<f64>> {
+        if self.sum.is_bound_exact() {
+            return Ok(self.rows().map(|row| self.bound(row)).collect());
+        }
+        let block = |rows: &[usize]| {
+            let mut matrix = vec![0.0; rows.len() * rows.len()];
+            self.fill_rows(rows, &self.tile(rows, None), &mut matrix, monitor)?;
+            Ok(matrix.into_iter().step_by(rows.len() + 1).collect::<Vec<f64>>())
         };
-        let (own, scales) = own.into_iter().map(measure).unzip();
-        Ok(Measures { own, scales })
-    }
-
-    /// `K(x, x)` for one example.
-    pub fn diagonal(&self, row: usize) -> f64 {
-        self.measures.iter().map(|m| (m.own[row] * m.scales[row] * m.scales[row]).to_f64()).sum()
-    }
-
-    /// The logarithm of the factor that weighs and normalises each example in one part.
-    pub fn log_scales(&self, part: usize) -> Vec<f64> {
-        self.measures[part].scales.iter().map(|scale| scale.ln()).collect()
+        let rows: Vec<_> = self.rows().collect();
+        Ok(rows.par_chunks(DIAGONAL_BLOCK).map(block).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// SVM-Light's default C: one over the squared mean distance to an example that has nothing.
-    pub fn default_c(&self) -> f64 {
-        let origin = |part: &Part| part.weight * with_kernel!(part.kind, |kernel| kernel.origin());
+    pub fn default_c(&self, weights: &[f64], monitor: &Monitor) -> Result<f64> {
+        let origin = |part: &Part| match part {
+            Part::Simple(part) => part.weight * with_kernel!(part.kind, |kernel| kernel.origin()),
+            Part::Pairs(_) | Part::Product(_) => 0.0,
+        };
         let origin: f64 = self.parts.iter().map(origin).sum();
-        let total: f64 = self.rows().map(|row| (self.diagonal(row) - origin).max(0.0).sqrt()).sum();
-        if total > 0.0 { (self.rows().len() as f64 / total).powi(2) } else { 1.0 }
+        let distance = |(own, weight): (f64, &f64)| weight * (own - origin).max(0.0).sqrt();
+        let total: f64 = self.diagonal(monitor)?.into_iter().zip(weights).map(distance).sum();
+        Ok(if total > 0.0 { (weights.iter().sum::<f64>() / total).powi(2) } else { 1.0 })
     }
 
     pub fn queries(&self, queries: &[Query], outputs: usize) -> Queries {
         let is_heavy = |Query { row, weights }: &Query| {
-            let own = self.diagonal(*row).abs();
+            let own = self.bound(*row).abs();
             weights.iter().any(|(_, weight)| weight.abs() * own > LARGEST_SINGLE_TERM)
         };
-        let double = queries.iter().any(is_heavy);
-        let parts = self.parts.par_iter().enumerate().map(|(index, part)| {
-            let prepared = with_kernel!(part.kind, |kernel| {
-                erased(kernel.queries(self.side(index), queries, outputs, double))
-            });
-            (part.kind, prepared)
-        });
-        Queries { parts: parts.collect(), outputs }
+        let double = self.precise || queries.iter().any(is_heavy);
+        self.sum.queries(self.examples.borrow(), queries, outputs, double)
     }
 
+    /// `to` must have the same parts.
     pub fn translation(&self, to: &Space<impl Borrow<Examples> + Sync>) -> Result<Translation> {
-        let parts = self.parts.par_iter().map(|part| {
-            with_kernel!(part.kind, |kernel| {
-                kernel.translation(self.column(part), to.column(part)).map(erased)
-            })
-        });
-        parts.collect::<Result<_>>().map(Translation)
+        self.sum.translation(self.examples.borrow(), &to.sum, to.examples.borrow())
     }
 
     pub fn tile(&self, rows: &[usize], translation: Option<&Translation>) -> Tile {
-        let parts = self.parts.par_iter().enumerate().map(|(index, part)| {
-            let translation = translation.map(|Translation(parts)| &parts[index]);
-            with_kernel!(part.kind, |kernel| {
-                erased(kernel.targets(self.side(index), rows, translation.map(restored)))
-            })
-        });
-        Tile { parts: parts.collect(), len: rows.len() }
+        self.sum.tile(self.examples.borrow(), rows, translation)
     }
 
     /// Tiles that cover `rows` in order.
@@ -159,25 +98,9 @@ impl<E: Borrow<Examples> + Sync> Space<E> {
         out: &mut [F],
         monitor: &Monitor,
     ) -> Result<()> {
-        let at_once = |part: &Part| with_kernel!(part.kind, |kernel| kernel.rows_at_once());
-        let (band, width) = (self.parts.iter().map(at_once).max().unwrap_or(1), tile.len.max(1));
-        let ones: Vec<_> = (0..band as u32).map(|output| [(output, 1.0)]).collect();
+        let (band, width) = (self.sum.rows_at_once(), tile.len.max(1));
         rows.par_chunks(band).zip(out.par_chunks_mut(band * width)).try_for_each(|(rows, out)| {
-            out.fill(F::default());
-            for (index, (part, targets)) in self.parts.iter().zip(&tile.parts).enumerate() {
-                let size = at_once(part);
-                for (rows, out) in rows.chunks(size).zip(out.chunks_mut(size * width)) {
-                    let queries =
-                        rows.iter().zip(&ones).map(|(&row, weights)| Query { row, weights });
-                    let queries: Vec<_> = queries.collect();
-                    with_kernel!(part.kind, |kernel| {
-                        let side = self.side(index);
-                        let queries = kernel.queries(side, &queries, rows.len(), F::IS_DOUBLE);
-                        kernel.add_rows(&queries, restored(targets), out, monitor)?
-                    });
-                }
-            }
-            Ok(())
+            self.sum.rows(self.examples.borrow(), rows, F::IS_DOUBLE).fill(tile, out, monitor)
         })
     }
 }
@@ -188,24 +111,9 @@ pub fn tile_size(targets: usize) -> usize {
     targets.div_ceil(tiles).max(1).next_multiple_of(dots::BLOCK)
 }
 
-impl Queries {
-    /// The weighted sums, as `[output * tile.len + target]`.
-    pub fn sums(&self, tile: &Tile, monitor: &Monitor) -> Result<Vec<f64>> {
-        let zeros = || vec![0.0; self.outputs * tile.len];
-        let sides = self.parts.par_iter().zip(&tile.parts).with_max_len(1);
-        let shares = sides.map(|((kind, queries), targets)| {
-            let mut out = zeros();
-            with_kernel!(kind, |kernel| {
-                kernel.add_sums(restored(queries), restored(targets), &mut out, monitor)?
-            });
-            Ok(out)
-        });
-        let total = shares.collect::<Result<Vec<_>>>()?.into_iter().reduce(|mut total, share| {
-            total.iter_mut().zip(share).for_each(|(total, share)| *total += share);
-            total
-        });
-        Ok(total.unwrap_or_else(zeros))
-    }
+/// The logarithm of the factor that weighs and normalises each example in one part.
+pub fn log_scales(examples: &Examples, part: Simple, monitor: &Monitor) -> Result<Vec<f64>> {
+    Ok(Measured::new(part, examples, monitor)?.scales.iter().map(|scale| scale.ln()).collect())
 }
 
 /// The kernel value of each example of `a` with each of `b`, row by row.

@@ -6,13 +6,32 @@ use pyo3::pybacked::PyBackedBytes;
 
 use super::examples::{Columns, Examples};
 use super::{OptionError, run};
-use crate::kernel::{self, Part, READERS, Space};
+use crate::kernel::{self, Pairs, Part, Product, READERS, Simple, Space};
 use crate::machine;
-use crate::solver::{self, Settings};
+use crate::solver::{self, Settings, Task};
 use crate::svmlight::Source;
 
 /// A part is a record of `arsrl.svm.kernels`, whose class names its kernel.
 impl FromPyObject<'_, '_> for Part {
+    type Error = PyErr;
+
+    fn extract(record: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let field = |name| record.getattr(name);
+        Ok(match &*record.get_type().name()?.to_cow()? {
+            "Pairs" => Self::Pairs(Pairs {
+                kernel: field("kernel")?.extract()?,
+                preference: field("preference")?.extract()?,
+            }),
+            "Product" => {
+                let (factors, weight) = (field("factors")?.extract()?, field("weight")?.extract()?);
+                Self::Product(Product { factors, weight }.validated()?)
+            }
+            _ => Self::Simple(record.extract()?),
+        })
+    }
+}
+
+impl FromPyObject<'_, '_> for Simple {
     type Error = PyErr;
 
     fn extract(record: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -67,29 +86,24 @@ pub struct Solution {
 }
 
 #[pyfunction]
-#[pyo3(signature = (
-    examples, parts, classes, positives, *,
-    c=None, cost_factor=1.0, tolerance=0.001, cache_mb=200.0, threads=None, progress=None
-))]
+#[pyo3(signature = (examples, parts, task, settings, *, weights, precise, threads, progress))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 pub fn solve(
     py: Python<'_>,
     examples: &Examples,
     parts: Vec<Part>,
-    classes: Vec<u32>,
-    positives: Vec<u32>,
-    c: Option<f64>,
-    cost_factor: f64,
-    tolerance: f64,
-    cache_mb: f64,
+    task: Task,
+    settings: Settings,
+    weights: Option<Vec<f64>>,
+    precise: bool,
     threads: Option<i64>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Solution> {
-    let settings = Settings { c, cost_factor, tolerance, cache_mb };
     let solver::Solution { support, coefficients, intercepts, objectives, c, gap, cache_bytes } =
         run(py, threads, progress, |monitor| {
-            let space = Space::new(&*examples.0, &parts, monitor)?;
-            solver::solve(&space, &classes, &positives, settings, monitor)
+            let mut space = Space::new(&*examples.0, &parts, monitor)?;
+            space.precise = precise;
+            solver::solve(&space, &task, weights, settings, monitor)
         })?;
     Ok(Solution { support, coefficients, intercepts, objectives, c, gap, cache_bytes })
 }
@@ -108,8 +122,8 @@ pub fn gram<'py>(
 }
 
 #[pyfunction]
-pub fn log_scales(py: Python<'_>, examples: &Examples, part: Part) -> PyResult<Vec<f64>> {
-    run(py, None, None, |monitor| Ok(Space::new(&*examples.0, &[part], monitor)?.log_scales(0)))
+pub fn log_scales(py: Python<'_>, examples: &Examples, part: Simple) -> PyResult<Vec<f64>> {
+    run(py, None, None, |monitor| kernel::log_scales(&examples.0, part, monitor))
 }
 
 #[pyclass(frozen, module = "arsrl._core")]
@@ -118,20 +132,28 @@ pub struct Machine(machine::Machine);
 #[pymethods]
 impl Machine {
     #[new]
-    #[pyo3(signature = (parts, support, coefficients, intercepts, *, threads=None))]
+    #[pyo3(signature = (parts, support, coefficients, intercepts, *, precise=false, threads=None))]
     fn new(
         py: Python<'_>,
         parts: Vec<Part>,
         support: &Examples,
         coefficients: &[u8],
         intercepts: Vec<f64>,
+        precise: bool,
         threads: Option<i64>,
     ) -> PyResult<Self> {
         let floats = coefficients.as_chunks().0.iter().copied().map(f64::from_ne_bytes);
         let coefficients: Vec<_> = floats.collect();
         run(py, threads, None, |monitor| {
-            machine::Machine::new(&parts, support.0.clone(), &coefficients, intercepts, monitor)
-                .map(Self)
+            machine::Machine::new(
+                &parts,
+                support.0.clone(),
+                &coefficients,
+                intercepts,
+                precise,
+                monitor,
+            )
+            .map(Self)
         })
     }
 

@@ -1,7 +1,7 @@
-//! The soft-margin SVM with a bias, for one class against the rest or for many at once.
+//! Support vector machines with a bias, one or many at once. `tasks` gives each its yᵢ and bounds.
 //!
 //! ```text
-//! maximise  Σ yᵢ βᵢ − ½ Σ βᵢ βⱼ K(i, j)    with Σ βᵢ = 0 and βᵢ between 0 and yᵢ Cᵢ
+//! maximise  Σ yᵢ βᵢ − ½ Σ βᵢ βⱼ K(i, j)    with Σ βᵢ = 0 and βᵢ between 0 and its bound
 //! ```
 //!
 //! The solution is exact: training ends when no pair of examples, among all of them, violates
@@ -13,18 +13,20 @@
 mod active;
 mod cache;
 mod smo;
+mod tasks;
 
 use rayon::prelude::*;
 
+use crate::Result;
 use crate::examples::Examples;
 use crate::float::{Float, LARGEST_SINGLE_TERM};
 use crate::kernel::{Query, Space, Tile};
 use crate::progress::Monitor;
 use crate::table::Lists;
-use crate::{Result, ensure};
 use active::Workshop;
 use cache::Cache;
 use smo::{Extremes, Variable};
+pub use tasks::{Task, solve};
 
 /// Up to this many examples, several machines do best with the whole kernel matrix.
 const SHARED_MATRIX: usize = 3_000;
@@ -37,6 +39,7 @@ const SMALLEST_STAGE: usize = 1_024;
 const ROUGH: [f64; 2] = [1.0, 0.2];
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
 pub struct Settings {
     /// The bound on a negative example's multiplier. `None` is SVM-Light's default.
     pub c: Option<f64>,
@@ -63,6 +66,8 @@ pub struct Solution {
 
 struct Problem {
     variables: Vec<Variable>,
+    /// Each variable's y, which is its gradient while all multipliers are 0.
+    aims: Vec<f64>,
     /// The multipliers that the gradients reflect.
     counted: Vec<f64>,
     /// Whether rounding errors keep it from reaching the tolerance.
@@ -70,6 +75,21 @@ struct Problem {
 }
 
 impl Problem {
+    /// From each variable's y and bound.
+    fn new(variables: impl Iterator<Item = (f64, f64)>) -> Self {
+        let variable = |(aim, bound)| (Variable { beta: 0.0, bound, gradient: aim }, aim);
+        let (variables, aims): (Vec<_>, Vec<_>) = variables.map(variable).unzip();
+        Self { counted: vec![0.0; aims.len()], variables, aims, stuck: false }
+    }
+
+    fn objective(&self) -> f64 {
+        self.variables
+            .iter()
+            .zip(&self.aims)
+            .map(|(v, aim)| v.beta * (aim + v.gradient) / 2.0)
+            .sum()
+    }
+
     fn has_moved(&self) -> bool {
         self.variables.iter().zip(&self.counted).any(|(v, &counted)| v.beta != counted)
     }
@@ -77,60 +97,34 @@ impl Problem {
     /// Makes the next update start from nothing, as examples that are new to it must.
     fn forget_gradients(&mut self) {
         self.counted.fill(0.0);
-        self.variables.iter_mut().for_each(|v| v.gradient = v.bound.signum());
+        self.variables.iter_mut().zip(&self.aims).for_each(|(v, &aim)| v.gradient = aim);
     }
 }
 
-/// Trains one machine for each class in `positives`, against all other examples.
-pub fn solve(
+/// Solves problems that have a variable for each example, and no bound beyond `highest_bound`.
+fn solved(
     space: &Space<&Examples>,
-    classes: &[u32],
-    positives: &[u32],
+    mut problems: Vec<Problem>,
+    c: f64,
+    highest_bound: f64,
     settings: Settings,
     monitor: &Monitor,
 ) -> Result<Solution> {
-    let Settings { cost_factor, tolerance, cache_mb, .. } = settings;
-    let (n, c) = (space.rows().len(), settings.c.unwrap_or_else(|| space.default_c()));
-    ensure!(n > 0, Input, "there are no examples to learn from");
-    ensure!(classes.len() == n, Input, "there are {n} examples but {} labels", classes.len());
-    ensure!(!positives.is_empty(), Input, "there is no class to learn");
-    for (name, value) in [
-        ("C", c),
-        ("the cost factor", cost_factor),
-        ("the tolerance", tolerance),
-        ("the cache size", cache_mb),
-    ] {
-        ensure!(value > 0.0 && value.is_finite(), Option, "{name} must be above 0, not {value}");
-    }
-    let problem = |&positive: &u32| {
-        let variable = |&class: &u32| {
-            let bound = if class == positive { cost_factor * c } else { -c };
-            Variable { beta: 0.0, bound, gradient: bound.signum() }
-        };
-        Problem {
-            variables: classes.iter().map(variable).collect(),
-            counted: vec![0.0; n],
-            stuck: false,
-        }
-    };
-    let mut problems: Vec<Problem> = positives.iter().map(problem).collect();
-
-    let largest = space.rows().map(|row| space.diagonal(row).abs()).fold(0.0, f64::max);
-    let is_single = c * cost_factor.max(1.0) * largest <= LARGEST_SINGLE_TERM && tolerance >= 1e-5;
+    let largest = space.rows().map(|row| space.bound(row).abs()).fold(0.0, f64::max);
+    let is_single = highest_bound * largest <= LARGEST_SINGLE_TERM && settings.tolerance >= 1e-5;
     let optimize = if is_single { optimize::<f32> } else { optimize::<f64> };
     let cache_bytes = optimize(space, &mut problems, settings, monitor)?;
 
     let support: Vec<usize> =
-        (0..n).filter(|&row| problems.iter().any(|p| p.variables[row].beta != 0.0)).collect();
+        space.rows().filter(|&row| problems.iter().any(|p| p.variables[row].beta != 0.0)).collect();
     let betas = |row: usize| problems.iter().map(move |problem| problem.variables[row].beta);
-    let objective = |v: &Variable| v.beta * (v.bound.signum() + v.gradient) / 2.0;
     let extremes: Vec<_> =
         problems.iter().map(|problem| Extremes::of(&problem.variables)).collect();
     Ok(Solution {
         coefficients: support.iter().flat_map(|&row| betas(row)).collect(),
         support,
         intercepts: extremes.iter().zip(&problems).map(|(e, p)| e.bias(&p.variables)).collect(),
-        objectives: problems.iter().map(|p| p.variables.iter().map(objective).sum()).collect(),
+        objectives: problems.iter().map(Problem::objective).collect(),
         c,
         gap: extremes.iter().map(Extremes::gap).fold(0.0, f64::max),
         cache_bytes,

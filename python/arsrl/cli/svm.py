@@ -5,6 +5,7 @@ small job does.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from arsrl.cli.progress import steps
 from arsrl.errors import OptionError
@@ -37,7 +38,9 @@ def run(arguments: Sequence[str]) -> None:
     values, names = flags.parse(rest, _USAGE[action][1])
     if action == "learn" and len(names) in (1, 2):
         examples, model, *_ = *names, "svm_model"
-        protect([model], files=[examples])
+        protect([model, values["-a"]] if values["-a"] else [model], files=[examples])
+        if values["-a"] and Path(values["-a"]).resolve() == Path(model).resolve():
+            raise OptionError(f"-a {values['-a']} is the model's file too. Name another.")
         with steps(quiet=not values["-v"]) as show:
             summary = svmlight.learn(examples, model, values, lambda done: show("learning", done))
     elif action == "classify" and len(names) in (2, 3):
@@ -46,5 +49,5 @@ def run(arguments: Sequence[str]) -> None:
         summary = svmlight.classify(examples, model, output, values["--threads"] or None)
     else:
         raise OptionError(f"{len(names)} file names were given.\n{_usage(action)}")
-    if values["-v"] and names[-1] != "-":
+    if values["-v"] and "-" not in (names[-1], values.get("-a")):
         print(summary)

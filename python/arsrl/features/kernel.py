@@ -6,14 +6,14 @@ from typing import Any, Literal
 from arsrl.errors import OptionError, unknown
 from arsrl.features.trees import TREES
 from arsrl.features.vectors import LENGTH, VECTORS
-from arsrl.svm.kernels import DensePolynomial, DenseRbf, Part, Polynomial, TreeKernel
+from arsrl.svm.kernels import DensePolynomial, DenseRbf, Part, Polynomial, Simple, TreeKernel
 
 Kind = Literal["trees", "features", "dense"]
 """Of a column."""
 
 _DEGREES = range(1, 7)
 _TO_COSINE = 1 / LENGTH**2
-KERNELS: dict[Kind, dict[str, Part]] = {
+KERNELS: dict[Kind, dict[str, Simple]] = {
     "trees": {"sst": TreeKernel(0)},
     "features": {f"poly{degree}": Polynomial(0, degree) for degree in _DEGREES},
     "dense": {
@@ -25,7 +25,7 @@ KERNELS: dict[Kind, dict[str, Part]] = {
 _TERM = re.compile(r"(?:(\d+\.?\d*|\.\d+)\*)?(.*)", re.DOTALL)
 
 
-def _named(name: str) -> tuple[Part, Kind, str]:
+def _named(name: str) -> tuple[Simple, Kind, str]:
     """Return the kernel that a term names, and its column's kind and name."""
     if name in TREES:
         return KERNELS["trees"]["sst"], "trees", name

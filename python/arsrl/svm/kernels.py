@@ -1,10 +1,11 @@
 """The parts that a kernel is a weighted sum of.
 
-The core knows each record by its class's name, and reads `column`, `weight`, `normalize` and that
-kernel's own settings from it.
+The core knows each record by its class's name. From a `Simple` one it reads `column`, `weight`,
+`normalize` and that kernel's own settings.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 
 class TreeKernel(NamedTuple):
@@ -67,7 +68,28 @@ class DenseRbf(NamedTuple):
     normalize: bool = True
 
 
-Part = TreeKernel | PartialTreeKernel | Polynomial | DensePolynomial | DenseRbf
+Simple = TreeKernel | PartialTreeKernel | Polynomial | DensePolynomial | DenseRbf
+
+
+class Pairs(NamedTuple):
+    """A kernel between every column of its type in one example and every one in the other."""
+
+    kernel: Simple
+    """Its own `column` is ignored."""
+    preference: bool = False
+    """Only the first two columns, as `k(0, 0) + k(1, 1) - k(0, 1) - k(1, 0)`."""
+
+
+class Product(NamedTuple):
+    """A product of sums."""
+
+    factors: "Sequence[Sequence[Part]]"
+    weight: float = 1.0
+
+
+Part = Simple | Pairs | Product
+
+Pairing = Literal["position", "all", "preference"]
 
 TREE_KERNELS: dict[str, TreeKernel | PartialTreeKernel] = {
     "st": TreeKernel(0, subsets=False),
@@ -79,6 +101,13 @@ TREE_KERNELS: dict[str, TreeKernel | PartialTreeKernel] = {
 """In the order of SVM-Light-TK's `-F`."""
 
 
-def configured(kernel: Part, **settings: Any) -> Part:
+def configured(kernel: Simple, **settings: Any) -> Simple:
     """Return a copy with those of the `settings` that the kernel has."""
     return kernel._replace(**{key: settings[key] for key in kernel._fields if key in settings})
+
+
+def paired(kernel: Simple, columns: int, pairing: Pairing) -> list[Part]:
+    """Return the parts that apply a kernel to that many columns."""
+    if pairing == "position" or not columns:
+        return [kernel._replace(column=column) for column in range(columns)]
+    return [Pairs(kernel, preference=pairing == "preference")]

@@ -1,13 +1,33 @@
-"""The one call into the solver."""
+"""Classification and regression: the one call into the solver."""
 
 import warnings
 from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from arsrl import _core
 from arsrl.errors import ArsrlWarning
 from arsrl.svm.kernels import Part
 
 CACHE_MB = 200.0
+PRECISE_TOLERANCE = 1e-7
+"""A lower tolerance is finer than 32-bit floats, so all arithmetic then has 64 bits."""
+
+
+class Classes(NamedTuple):
+    classes: Sequence[int]
+    positives: Sequence[int]
+
+
+class Values(NamedTuple):
+    values: Sequence[float]
+    epsilon: float
+
+
+class Settings(NamedTuple):
+    c: float | None
+    cost_factor: float
+    tolerance: float
+    cache_mb: float
 
 
 def solve(
@@ -15,24 +35,36 @@ def solve(
     parts: Sequence[Part],
     classes: Sequence[int],
     positives: Sequence[int],
+    **settings: Any,
+) -> _core.Solution:
+    """Solve one SVM for each class in `positives`. `settings` are those of `optimize`."""
+    return optimize(examples, parts, Classes(classes, positives), **settings)
+
+
+def optimize(
+    examples: _core.Examples,
+    parts: Sequence[Part],
+    task: Classes | Values,
     *,
     c: float | None = None,
     cost_factor: float = 1.0,
+    weights: Sequence[float] | None = None,
     tolerance: float = 0.001,
     cache_mb: float = CACHE_MB,
     threads: int | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> _core.Solution:
-    """Solve one SVM for each class in `positives`. With no `c`, SVM-Light's default is used."""
+    """Learn classes or values. With no `c`, SVM-Light's default is used.
+
+    An example counts as often as its weight says, in its bound and in the default `c`.
+    """
     solution = _core.solve(
         examples,
         parts,
-        classes,
-        positives,
-        c=c,
-        cost_factor=cost_factor,
-        tolerance=tolerance,
-        cache_mb=cache_mb,
+        task,
+        Settings(c, cost_factor, tolerance, cache_mb),
+        weights=weights,
+        precise=tolerance < PRECISE_TOLERANCE,
         threads=threads,
         progress=progress,
     )

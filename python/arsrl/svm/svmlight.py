@@ -5,13 +5,14 @@ import sys
 import warnings
 from array import array
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 
 from arsrl import _core
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.files import data_output, text_output
 from arsrl.svm import flags
-from arsrl.svm.solving import solve
+from arsrl.svm.solving import Classes, Values, optimize
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _BANNER = "SVM-light Version V5.01-TK-1.5"
@@ -55,9 +56,22 @@ def _read(path: str) -> bytes:
         ) from None
 
 
-def _warn_of_unused(path: str, values: flags.Values, columns: _core.Columns) -> None:
+def _check_columns(path: str, values: flags.Values, columns: _core.Columns) -> None:
+    for flag, kind, count in flags.preferences(values, columns):
+        if count == 1:
+            raise InputError(f"{path}: {flag} R compares two {kind}s, but the examples have one.")
     for note in flags.unused(values, columns):
         warnings.warn(f"{path}: {note}", ArsrlWarning, stacklevel=3)
+
+
+def _multipliers(solution: _core.Solution, count: int, is_regression: bool) -> bytes:
+    """Return the lines of `-a`. Regression has two an example, and its second half is reversed."""
+    signed = [0.0] * count
+    for row, coefficient in zip(solution.support, solution.coefficients, strict=True):
+        signed[row] = coefficient
+    if is_regression:
+        signed = [max(value, 0) for value in signed] + [min(value, 0) for value in signed[::-1]]
+    return b"%.8g\n" * len(signed) % tuple(signed)
 
 
 def learn(
@@ -69,14 +83,18 @@ def learn(
     """Train on an example file, write the model, and return a summary."""
     flags.check(values)
     threads = values["--threads"] or None
-    with data_output(model_path) as file:
+    is_regression = values["-z"] == "r"
+    with (
+        data_output(model_path) as file,
+        data_output(values["-a"]) if values["-a"] else nullcontext() as multipliers,
+    ):
         labels, examples = _core.Examples.from_svmlight(
-            _read(examples_path), examples_path, needs_class=True, threads=threads
+            _read(examples_path), examples_path, needs_class=not is_regression, threads=threads
         )
         classes = [label > 0 for label in labels]
         if not labels:
             raise InputError(f"{examples_path}: there are no examples.")
-        if len(set(classes)) == 1:
+        if len(set(classes)) == 1 and not is_regression:
             message = (
                 f"{examples_path}: all examples are of one class, which the model will always give."
             )
@@ -86,12 +104,11 @@ def learn(
         if not parts or (values["-t"] != _TREES_AND_VECTORS and not columns.vectors):
             notes = " ".join(flags.unused(values, columns)) or "the examples are empty."
             raise InputError(f"{examples_path}: there is nothing to learn from: {notes}")
-        _warn_of_unused(examples_path, values, columns)
-        solution = solve(
+        _check_columns(examples_path, values, columns)
+        solution = optimize(
             examples,
             parts,
-            classes,
-            [1],
+            Values(labels, values["-w"]) if is_regression else Classes(classes, [1]),
             c=values["-c"] or None,
             cost_factor=values["-j"],
             tolerance=values["-e"],
@@ -99,6 +116,8 @@ def learn(
             threads=threads,
             progress=progress,
         )
+        if multipliers:
+            multipliers.write(_multipliers(solution, len(labels), is_regression))
         support, b = solution.support, -solution.intercepts[0]
         header = [
             _BANNER,
@@ -165,7 +184,7 @@ def classify(
         values, machine = _load(model_path, threads)
         classified = machine.decide_svmlight(_read(examples_path), examples_path, threads=threads)
         labels, decisions = classified.labels, classified.decisions
-        _warn_of_unused(examples_path, values, classified.columns)
+        _check_columns(examples_path, values, classified.columns)
         file.write("%.8g\n" * len(decisions) % tuple(decisions))
     if not labels or not set(labels) <= {-1, 1}:
         return f"Examples: {len(labels)}"
