@@ -123,7 +123,7 @@ def learn(
             _BANNER,
             *(f"{(values | _UNUSED)[name]} # kernel parameter {name}" for name in _HEADER),
             f"{examples.highest_feature} # highest feature index",
-            f"{len(labels)} # number of training documents",
+            f"{len(labels) * (2 if is_regression else 1)} # number of training documents",
             f"{len(support) + 1} # number of support vectors plus 1",
             f"{b!r} # threshold b, each following line is a SV (starting with alpha*y)",
         ]
