@@ -64,7 +64,6 @@ def test_columns_are_read_in_their_declared_order(tmp_path, name):
 def test_columns_may_be_left_out_or_added(tmp_path):
     [sentence] = read_text(tmp_path, plus(["ID", "FORM", "UPOS", "MY:NOTE"]))
     assert [token.tag for token in sentence.tokens] == ["CC", "VBP", "PRP", "NN"]
-    assert sentence.columns == (("MY:NOTE", ("a_b",) * 4),)
     [sentence] = read_text(tmp_path, "# global.columns = FORM UPOS\n#وسم\tX\nنام\tVERB\n")
     assert [token.word for token in sentence.tokens] == ["#وسم", "نام"]
 

@@ -68,7 +68,11 @@ def test_what_is_written_reads_back(tmp_path_factory, format, corpus):
     arsrl.write(corpus, path, format=format)
     back = list(arsrl.read(path, format=format))
     assert [s.propositions for s in back] == [s.propositions for s in corpus]
-    if format != "props":
+    if format == "conllu":
+        assert [t.word for s in back for t in s.tokens] == [
+            t.word for s in corpus for t in s.tokens
+        ]
+    elif format != "props":
         assert [(s.tokens, s.tree) for s in back] == [(s.tokens, s.tree) for s in corpus]
 
 

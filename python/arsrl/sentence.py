@@ -193,6 +193,8 @@ class Sentence:
     and at the spans' edges, until a tagger splits them."""
     id: str | int | None = None
     """The corpus's own name for the sentence, which is only passed on."""
+    conllu: str | None = field(default=None, compare=False)
+    """The CoNLL-U lines that it was read from, with their comments and dependencies."""
     numbering: Numbering | None = None
     """The corpus whose ARG0 to ARG4 a model gave it, if arsrl can say what they mean there."""
     metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)

@@ -6,7 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from arsrl.corpus import brackets, conll2005, conll2012, jsonl, propbank, props, universal
+from arsrl.corpus import (
+    brackets,
+    conll2005,
+    conll2012,
+    jsonl,
+    propbank,
+    props,
+    universal,
+    universal_writer,
+)
 from arsrl.corpus.cells import CELL
 from arsrl.corpus.pointer_lines import LINE, TREE_EXTENSIONS
 from arsrl.corpus.source import UNDECODED, Items, Source, UnknownFormat
@@ -43,7 +52,16 @@ FORMATS = {
         propbank.write,
         ("rolesets", "roleset names", "links", "implicit arguments"),
     ),
-    "conllu": Format(universal.read, ("conllu", "conllup")),
+    "conllu": Format(
+        universal.read,
+        ("conllu", "conllup"),
+        universal_writer.write,
+        (
+            *("words", "tags", "rolesets", "roleset names", "document names", "sentence ids"),
+            *("lemmas", "glosses", "vocalized forms", "inflection that the tags do not show"),
+            *("text and offsets", "CoNLL-U's dependencies and comments"),
+        ),
+    ),
 }
 WRITTEN = tuple(name for name, format in FORMATS.items() if format.write)
 

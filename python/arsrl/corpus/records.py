@@ -91,6 +91,7 @@ class SentenceRecord(Record, frozen=True):
     tree: str | None = None
     original_tree: str | None = None
     columns: dict[str, str] | None = None
+    conllu: str | None = None
     is_split: bool = True
     tokens: list[TokenRecord | str | None] | None = None
 

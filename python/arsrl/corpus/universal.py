@@ -1,4 +1,4 @@
-"""CoNLL-U and CoNLL-U Plus: tokens, tags and morphology. Dependencies are not read."""
+"""CoNLL-U and CoNLL-U Plus: tokens, tags, morphology and roles. The rest is only passed on."""
 
 import warnings
 from collections.abc import Iterator
@@ -18,14 +18,25 @@ from conllu.parser import (
 
 from arsrl import arabic
 from arsrl.arabic.universal_tags import PENN_TAGS, arabic_tag
-from arsrl.corpus import camel_parser
-from arsrl.corpus.columns import Block, Column, as_cell, sentences
+from arsrl.corpus import camel_parser, universal_roles
+from arsrl.corpus.columns import Block, Column, sentences
 from arsrl.corpus.source import UNDECODED, Fault, Items, Malformed, Source, quoted
-from arsrl.corpus.tokens import LanguageGuess
+from arsrl.corpus.tokens import MASKED_WORD, LanguageGuess
+from arsrl.corpus.universal_roles import EMPTY
 from arsrl.errors import ArsrlWarning
-from arsrl.sentence import Language, Morphology, Place, Sentence, Span, Token
+from arsrl.sentence import (
+    MAX_TOKENS,
+    Language,
+    Morphology,
+    Place,
+    Proposition,
+    Sentence,
+    Span,
+    Token,
+)
 
-_FEATURES = {
+STANDARD = tuple(name.upper() for name in DEFAULT_FIELDS)
+FEATURES = {
     "Definite": {"Def": "DEF", "Ind": "INDEF", "Cons": "DEF", "Red": "DEF", "Com": "DEF"},
     "Number": {"Sing": "S", "Dual": "D", "Plur": "P"},
     "Gender": {"Masc": "MASC", "Fem": "FEM"},
@@ -33,7 +44,7 @@ _FEATURES = {
     "Mood": {"Ind": "I", "Sub": "S", "Jus": "J", "Jus,Sub": "SJ"},
     "Person": {"1": "1", "2": "2", "3": "3"},
 }
-_TOKEN_FIELDS = ("form", "lemma", "upos", "xpos", "feats", "misc")
+_TOKEN_FIELDS = ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "MISC")
 
 _Written = list[tuple[str, list[str]]]
 """Each word of the text, with the forms of the tokens that it stands for."""
@@ -51,11 +62,12 @@ def _id(cell: str) -> int | tuple[int, str, int] | None:
 
 @lru_cache(maxsize=1 << 16)
 def _token(
-    word: str, lemma: str, universal: str, own: str, listed: str, misc: str, language: Language
+    form: str, lemma: str, universal: str, own: str, listed: str, misc: str, language: Language
 ) -> Token:
+    word = None if form == MASKED_WORD else form
     features: dict[str, Any] = _pairs(listed) or {}
     more = _pairs(misc) or {}
-    stated = Morphology(*(values.get(features.get(name, "")) for name, values in _FEATURES.items()))
+    stated = Morphology(*(values.get(features.get(name, "")) for name, values in FEATURES.items()))
     given_lemma, gloss = parse_nullable_value(lemma), more.get("Gloss")
     if language != "ar":
         tag = PENN_TAGS.get(universal, "VB" if universal in ("VERB", "AUX") else None)
@@ -130,14 +142,31 @@ def _words(ids: Column, forms: Column) -> tuple[list[int], _Written]:
     return rows, written
 
 
+def cells_of(line: str, starts_with_id: bool) -> list[str]:
+    """Split a row. A comment has no cells, but in the first column a form may start with `#`."""
+    if line.startswith("#") and (starts_with_id or "\t" not in line):
+        return []
+    stripped = line.strip()
+    return stripped.split("\t" if "\t" in stripped else None)
+
+
+def declared_columns(comment: str) -> tuple[str, ...]:
+    """Return the names in a `# global.columns` line. Any other comment has none."""
+    value = dict(parse_comment_line(comment)).get("global.columns")
+    return tuple((value or "").upper().split())
+
+
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.language = LanguageGuess(source)
-        self.fields = list(DEFAULT_FIELDS)
+        self.fields = STANDARD
         self.id_column = 0
         self.document: str | None = None
         self.text: str | None = None
+        self.id: str | None = None
+        self.lines: list[str] = []
+        self.has_roles = False
         self.is_camel_parser = False
         self.first_unplaced: Place | None = None
 
@@ -151,24 +180,26 @@ class _Reader:
         """A sentence ends at a blank line or a comment, or where the next one's first word is."""
         block, previous = Block(self.source), ""
         for number, line in self.source.all_lines():
-            stripped = line.strip()
-            row = stripped.split("\t" if "\t" in stripped else None)
-            # In the first column, a form may start with `#` too.
-            if line.startswith("#") and (self.id_column == 0 or "\t" not in line):
-                row = []
+            row = cells_of(line, self.id_column == 0)
             id = row[self.id_column] if 0 <= self.id_column < len(row) else ""
             may_start = not row or id == "1" or id.startswith("1-")
             if may_start and block.rows and not previous.startswith(("1-", "0.")):
                 yield block
-                block, self.text = Block(self.source), None
+                block, self.text, self.id, self.lines = Block(self.source), None, None, []
             block.add(number, line, row)
             previous = id or previous
-            if stripped and not row:
+            if row and len(block.rows) <= MAX_TOKENS:
+                self.lines.append("\t".join(row))
+            elif not row and line.strip():
                 self.note(number, line.replace(UNDECODED, "\N{REPLACEMENT CHARACTER}"))
         if block.rows:
             yield block
 
     def note(self, number: int, comment: str) -> None:
+        if declared := declared_columns(comment):
+            self.declare(number, declared)
+            return
+        self.lines.append(comment.removesuffix("\n"))
         for key, value in parse_comment_line(comment):
             if key == "text":
                 self.text = value
@@ -176,12 +207,22 @@ class _Reader:
                 self.is_camel_parser = True
             elif key in ("newdoc", "newdoc id"):
                 self.document = value
-            elif key == "global.columns" and value:
-                self.fields = value.lower().split()
-                self.id_column = self.fields.index("id") if "id" in self.fields else -1
-                if "form" not in self.fields:
-                    message = "there is no FORM column.\nMerge this file with its treebank's words."
-                    raise Fault.at(self.source.at(number), message, "file")
+            elif key == "sent_id":
+                self.id = value
+
+    def declare(self, number: int, fields: tuple[str, ...]) -> None:
+        if "FORM" not in fields:
+            message = "there is no FORM column.\nMerge this file with its treebank's words."
+            raise Fault.at(self.source.at(number), message, "file")
+        if fields == self.fields:
+            return
+        self.fields, self.has_roles = fields, False
+        self.id_column = fields.index("ID") if "ID" in fields else -1
+        if "UP:PRED" in fields:  # If it is empty throughout, a labeler is to find the predicates.
+            lines = (line for at, line in self.source.all_lines() if at > number)
+            rows = (cells_of(line, self.id_column == 0) for line in lines)
+            column = fields.index("UP:PRED")
+            self.has_roles = any(row[column] != EMPTY for row in rows if len(row) == len(fields))
 
     def build(self, block: Block) -> Sentence:
         cells, length = block.columns(len(self.fields), "CoNLL-U"), len(block.rows)
@@ -190,35 +231,46 @@ class _Reader:
                 f"this row has {len(cells)} columns, and CoNLL-U has {len(self.fields)}.\n"
                 "Name them all in a first line `# global.columns = ID FORM …`, or cut the rest off."
             )
-        columns = dict.fromkeys(_TOKEN_FIELDS, ("_",) * length)
+        columns = dict.fromkeys((*_TOKEN_FIELDS, *universal_roles.COLUMNS), (EMPTY,) * length)
         columns.update(zip(self.fields, cells, strict=True))
-        ids = columns.get("id") or tuple(map(str, range(1, length + 1)))
-        rows, written = _words(ids, columns["form"])
+        ids = columns.get("ID") or tuple(map(str, range(1, length + 1)))
+        rows, written = _words(ids, columns["FORM"])
         if len(rows) < length:
             columns = {name: tuple([own[row] for row in rows]) for name, own in columns.items()}
-        language = self.language.of(columns["form"], columns["xpos"])
+        language = self.language.of(columns["FORM"], columns["XPOS"])
         tokens = list(map(_token, *(columns[name] for name in _TOKEN_FIELDS), repeat(language)))
         offsets = _offsets(self.text, written) if self.text else None
         if self.text and not offsets and self.is_camel_parser:
-            offsets = camel_parser.offsets(self.text, columns["form"])
+            offsets = camel_parser.offsets(self.text, columns["FORM"])
         if offsets:
             pairs = zip(tokens, offsets, strict=True)
             tokens = [Token(t.word, t.tag, t.morphology, span) for t, span in pairs]
         elif self.text and not block.undecoded_line:
             self.first_unplaced = self.first_unplaced or block.place()
+        header = [] if self.fields == STANDARD else [f"# global.columns = {' '.join(self.fields)}"]
         return Sentence(
             tuple(tokens),
-            predicates="unmarked",
+            propositions=tuple(_propositions(block, rows, columns)),
+            predicates="given" if self.has_roles else "unmarked",
             language=language,
             document=self.document,
             text=self.text,
             source=block.place(),
-            columns=tuple(
-                (name.upper(), tuple(as_cell(cell or "_") for cell in own))
-                for name, own in columns.items()
-                if name not in DEFAULT_FIELDS
-            ),
+            id=self.id,
+            conllu="\n".join(header + self.lines),
         )
+
+
+def _propositions(
+    block: Block, rows: list[int], columns: dict[str, Column]
+) -> Iterator[Proposition]:
+    cells = zip(*(columns[name] for name in universal_roles.COLUMNS), strict=True)
+    for at, (roleset, heads, spans) in enumerate(cells):
+        if not roleset == heads == spans == EMPTY:
+            try:
+                yield universal_roles.read(at, roleset, heads, spans, len(rows))
+            except Malformed as problem:
+                block.problems.append(Malformed(str(problem), rows[at]))
 
 
 def read(source: Source) -> Items:

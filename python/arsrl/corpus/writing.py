@@ -20,7 +20,7 @@ from arsrl.files import StrPath, is_replaceable, text_output
 from arsrl.sentence import Argument, Inflection, Language, Morphology, Sentence
 
 _OTHER_EXTENSIONS = (
-    *("csv", "tsv", "xls", "xlsx", "ods", "parquet", "conllup", "ann", "xml"),
+    *("csv", "tsv", "xls", "xlsx", "ods", "parquet", "ann", "xml"),
     *("htm", "html", "md", "pdf", "doc", "docx", "arsrl", "toml", "yaml", "yml"),
     *("bz2", "xz", "zst", "zip", "tar"),
 )
@@ -48,6 +48,7 @@ LAYERS: dict[str, Callable[[Sentence], object]] = {
     "metadata": lambda s: s.metadata,
     "sentence ids": lambda s: s.id is not None,
     "text and offsets": lambda s: s.text,
+    "CoNLL-U's dependencies and comments": lambda s: s.conllu,
     "rolesets": lambda s: any(p.roleset for p in s.propositions),
     "roleset names": lambda s: any(p.roleset_name for p in s.propositions),
     "predicates' kinds and voices": lambda s: any(p.kind or p.voice for p in s.propositions),
@@ -131,7 +132,7 @@ def write(
 ) -> None:
     """Write sentences as they come, to a stream, to standard output (`None`) or to a file.
 
-    A file is written whole or not at all. `format` is jsonl, conll2012, conll2005, props or
+    A file is written whole or not at all. `format` is jsonl, conll2012, conll2005, conllu, props or
     propbank, which also writes its trees to a `.parse` file beside the output. Without it, the
     file's extension chooses, and one that stands for no format gets JSONL. Only JSONL holds
     everything; the others warn of what they drop.

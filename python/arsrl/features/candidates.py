@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from arsrl.features.frame import Frame
-from arsrl.features.heads import PUNCTUATION
+from arsrl.heads import PUNCTUATION
 
 
 def every_node(frame: Frame) -> list[int]:

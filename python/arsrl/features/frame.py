@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from arsrl.features.heads import VERBS
 from arsrl.features.parse import ROOT, Parse
+from arsrl.heads import VERBS
 from arsrl.network.spans import Proposal
 from arsrl.sentence import Kind, Span
 

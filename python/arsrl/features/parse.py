@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arsrl.arabic import citation_form, reduced_tag
 from arsrl.arabic.known_lemmas import NO_LEMMAS, KnownLemmas
 from arsrl.errors import InputError
-from arsrl.features.heads import head_child
+from arsrl.heads import head_child
 from arsrl.network.layout import Floats
 from arsrl.network.spans import Proposal
 from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Sentence, Span

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from arsrl.features.frame import Frame
-from arsrl.features.heads import VERBS
 from arsrl.features.parse import Parse
+from arsrl.heads import VERBS
 from arsrl.labeling.classifier import NO, YES, Classifier, Work
 from arsrl.labeling.gold import Annotated
 from arsrl.labeling.lexicon import PredicateLexicon
