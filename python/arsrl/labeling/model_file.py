@@ -4,12 +4,14 @@
 
 The length and the checksum are those of all that follows the line. Loading runs no code.
 
-Format 2 adds to format 1, so one reader opens both: see `Origin` and `_Description`.
+Format 2 compresses it with zlib. Otherwise it only adds to format 1, so one reader opens both: see
+`Origin` and `_Description`.
 """
 
 import hashlib
 import json
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
@@ -38,6 +40,9 @@ if TYPE_CHECKING:
 
 VERSION = 2
 _MAGIC = b"arsrl model "
+_FORMAT_1 = _MAGIC + b"1 "
+_EFFORT = 3
+"""Of zlib's nine. More takes several times as long, for a few percent."""
 _AGAIN = "Copy it again, or train it again."
 _UNEXPLAINED = ("predicates", "senses")
 """Only `explain` reads origins, and never these classifiers'."""
@@ -61,9 +66,9 @@ class _Description(msgspec.Struct):
 
 
 def pack(description: Mapping[str, Any], arrays: Arrays) -> bytes:
-    text = np.frombuffer(json.dumps(description).encode(), np.uint8)
+    text = np.frombuffer(json.dumps(description, separators=(",", ":")).encode(), np.uint8)
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    body = safetensors.numpy.save({"description": text, **contiguous})
+    body = zlib.compress(safetensors.numpy.save({"description": text, **contiguous}), _EFFORT)
     digest = hashlib.sha256(body).hexdigest()
     return _MAGIC + f"{VERSION} {len(body)} {digest}\n".encode() + body
 
@@ -87,9 +92,18 @@ def unpacked(data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
     if not (header and whole and hashlib.sha256(body).hexdigest() == header[2].decode()):
         raise ModelError(f"{name}: the model was altered: its checksum does not match. {_AGAIN}")
     try:
-        arrays = safetensors.numpy.load(body)
+        arrays = safetensors.numpy.load(
+            body if header[0].startswith(_FORMAT_1) else zlib.decompress(body)
+        )
         yield json.loads(arrays.pop("description").tobytes()), arrays
-    except (ValueError, LookupError, TypeError, AttributeError, safetensors.SafetensorError) as e:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        safetensors.SafetensorError,
+        zlib.error,
+    ) as e:
         raise ModelError(f"{name}: the model's contents are malformed: {e}. {_AGAIN}") from None
 
 

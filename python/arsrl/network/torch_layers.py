@@ -12,6 +12,8 @@ from arsrl.network.layout import Floats, Indices, Runs
 
 _FEATURE_DROPOUT = 0.2
 _EMBEDDING_SPREAD = 0.1
+_STEPS = 64
+"""Embeddings are most of the weights. Rounded to this fraction, they compress to half."""
 
 
 class TorchLayers:
@@ -34,7 +36,9 @@ class TorchLayers:
             self.modules.requires_grad_(False)
 
     def weights(self) -> Arrays:
-        return {name: w.half().numpy() for name, w in self.modules.state_dict().items()}
+        weights = self.modules.state_dict()
+        weights["features.weight"] = (weights["features.weight"] * _STEPS).round() / _STEPS
+        return {name: weight.half().numpy() for name, weight in weights.items()}
 
     def _call(self, layer: Any, values: torch.Tensor) -> Any:
         with torch.autocast("cpu", torch.bfloat16, enabled=self._dtype == torch.bfloat16):
