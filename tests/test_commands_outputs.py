@@ -175,7 +175,7 @@ def test_label_follows_the_extension_unless_a_format_is_named():
     assert Path("out.csv").read_text("utf-8").startswith("{")
 
 
-@pytest.mark.parametrize("name", ["o.csv", "o.TSV", "o.csv.gz", "o.html", "o.ann", "o.parse"])
+@pytest.mark.parametrize("name", ["o.xlsx", "o.XML", "o.xml.gz", "o.html", "o.ann", "o.parse"])
 def test_an_extension_that_cannot_be_written_is_refused_before_any_work(name):
     message = r"cannot be written as .*\n.*\.jsonl, \.conll"
     assert_refused(f"convert missing -o {name}", message)

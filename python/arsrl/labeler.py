@@ -92,8 +92,8 @@ class Labeler:
         """Yield the labelled sentences of raw Arabic text: a string, several, or an open file.
 
         Each item of a list, array, column or generator is its own text, unless it ends in a
-        newline, as a file's lines do. `predicates` names the only words, or token indices, to
-        label.
+        newline, as a file's lines do. `predicates` names the only words, lemmas or token
+        indices to label.
 
         >>> (sentence,) = load("starter").label_text("افتتح الوزير مدرسة في بيروت.")
         >>> [(a.role, sentence.text_of(a.spans)) for a in sentence.propositions[0].arguments]
@@ -134,13 +134,16 @@ class Labeler:
         *,
         own_tags: bool,
     ) -> Iterator[Sentence]:
-        if names is not None:
-            from arsrl.text.naming import with_predicates
+        def label(some: Iterable[Sentence]) -> Iterator[Sentence]:
+            completed = self._completed(some, threads)
+            return self.system.label(completed, threads=threads, own_tags=own_tags)
 
-            names = [names] if isinstance(names, str) else names
-            sentences = with_predicates(sentences, names, self._text_stages())
-        completed = self._completed(sentences, threads)
-        return self.system.label(completed, threads=threads, own_tags=own_tags)
+        if names is None:
+            return label(sentences)
+        from arsrl.text.naming import label_named
+
+        names = [names] if isinstance(names, str) else names
+        return label_named(sentences, names, self._text_stages(), label)
 
     def explain(
         self,

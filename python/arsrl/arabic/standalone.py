@@ -13,8 +13,10 @@ _PRONOUNS = {
     **{"2MS": "أنتَ", "2FS": "أنتِ", "2D": "أنتما", "2MP": "أنتم", "2FP": "أنتن"},
     **{"3MS": "هو", "3FS": "هي", "3D": "هما", "3MP": "هم", "3FP": "هن"},
 }
-# Common stems that start with a lam, for text that no tagger has read: للجنة is not ل + الجنة.
-_OWN_LAM = re.compile("لجن|لجان|لغ[ةا]|لاعب|لاجئ|لقاء|لواء|لبناني|ليبي|لحظ|لعب|ليل|لجوء")
+# Common stems that start with a lam, where no analysis gives the spelling: للجنة is not ل + الجنة.
+_OWN_LAM = re.compile(
+    "(?:لجن|لغ|لحظ|لعب|ليل|لائح)(?:ة|ات|تين)|لجان|لواء|لجوء|(?:لاعب|لاجئ|لقاء|لبناني|ليبي).*"
+)
 _OWN_TA = re.compile("(?:ال)?(?:وقت|بيت|صوت|موت|صمت|تصويت|تثبيت|توقيت|بنت|أخت|.*ات)")
 
 
@@ -59,9 +61,10 @@ def _chosen(spellings: list[str], piece: str, token: Token) -> str:
         return analysed
     if piece in ("علي", "إلي", "الي", "لدي") and family(tag) == "other":
         return spellings[-1]
-    if "+" not in tag and family(tag) != "verb" and spellings[-1].endswith("ة"):
+    if "+" not in tag and family(tag) != "verb" and spellings[-1] == f"{piece[:-1]}ة" != piece:
         return piece if _OWN_TA.fullmatch(piece) or not tag else spellings[-1]
-    has_article = "DET" in tag or ("+" not in tag and family(tag) not in ("verb", "name"))
-    if has_article and spellings[0].startswith("ال") and _OWN_LAM.match(piece):
+    is_open = "+" not in tag and family(tag) not in ("verb", "name")
+    has_article = "DET" in tag or (is_open and features.definiteness != "INDEF")
+    if has_article and spellings[0].startswith("ال") and _OWN_LAM.fullmatch(piece):
         return spellings[1]
     return likeliest_spelling(spellings, tag, article=has_article)

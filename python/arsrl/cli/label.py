@@ -14,6 +14,7 @@ from arsrl.cli.reporting import say
 from arsrl.errors import OptionError
 from arsrl.overwriting import protect
 from arsrl.shipped import STARTER, model_path
+from arsrl.words import Script
 
 
 def command(
@@ -48,12 +49,19 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="WORD",
-            help="In raw text, label only this word, or the token with this index. Repeatable.",
+            help="In raw text, label only this word, the predicates with this lemma, or the token "
+            "with this index. Repeatable.",
         ),
     ] = None,
     analyzer: Annotated[
         str, typer.Option(help="For raw text: trained, or camel for CAMeL Tools.")
     ] = "trained",
+    script: Annotated[
+        Script | None,
+        typer.Option(
+            case_sensitive=False, help="Draw the result, with Arabic in this script alone."
+        ),
+    ] = None,
     output_dir: Annotated[
         Path | None, typer.Option(help="For a folder: write a file for each file, and resume.")
     ] = None,
@@ -73,6 +81,11 @@ def command(
     if (jobs or scheduler) and not output_dir:
         raise OptionError(
             "--jobs and --scheduler share out a folder's files, and need --output-dir."
+        )
+    if script and (to or output or output_dir):
+        raise OptionError(
+            "--script draws the result, so it cannot take --to, --output or --output-dir.\n"
+            "A file keeps the words as they were typed."
         )
     format = output_format(output, to)
     protect([output], files=[model_path(model)])
@@ -120,10 +133,11 @@ def command(
                 threads=threads,
             )
             labelled = intact(given, labelled)
-        if to is None and output is None and sys.stdout.isatty():
-            from arsrl.render.terminal import print_sentences
+    is_watched = to is None and output is None and sys.stdout.isatty()
+    if script or (is_watched and not isinstance(given, Corpus)):
+        from arsrl.render.terminal import print_sentences
 
-            print_sentences(labelled)
-            return
+        print_sentences(labelled, script=script)
+        return
     shows_count = output is not None or not sys.stdout.isatty()
     write(counted(labelled, "sentences") if shows_count else labelled, output, format=format)

@@ -28,8 +28,8 @@ To = Annotated[
     typer.Option(
         "--to",
         metavar="NAME",
-        help="Write jsonl, conll2012, conll2005, conllu, props or propbank. By default the "
-        "output's extension tells, or else it is jsonl.",
+        help="Write jsonl, conll2012, conll2005, conllu, props or propbank, or a table of events "
+        "as csv or tsv. By default the output's extension tells, or else it is jsonl.",
     ),
 ]
 Output = Annotated[

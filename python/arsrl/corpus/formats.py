@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from arsrl.corpus import (
     brackets,
     conll2005,
     conll2012,
+    event_table,
     jsonl,
     propbank,
     props,
@@ -64,6 +66,12 @@ FORMATS = {
     ),
 }
 WRITTEN = tuple(name for name, format in FORMATS.items() if format.write)
+TABLES = {
+    "csv": Format(None, ("csv",), partial(event_table.write, delimiter=",")),
+    "tsv": Format(None, ("tsv",), partial(event_table.write, delimiter="\t")),
+}
+"""Reports of events, which are not read back."""
+OUTPUTS = {name: FORMATS[name] for name in WRITTEN} | TABLES
 
 _VOTERS = 12
 """How many telling lines choose the format: enough to outvote a title or a damaged row."""

@@ -37,22 +37,26 @@ from arsrl.corpus.source import (
 )
 from arsrl.corpus.tokens import LanguageGuess, make_token
 from arsrl.errors import InputError
+from arsrl.grammar import bare_lemma
 from arsrl.sentence import (
     MAX_TOKENS,
     Argument,
     Kind,
     Language,
     Morphology,
+    Numbering,
     Place,
     Proposition,
     Sentence,
     Span,
+    Tense,
     Token,
     Voice,
 )
 
 _SPELLINGS = ("lemma", "vocalized", "unvocalized")
 _CHOICES = {"language": Language, "predicates": Marking, "kind": Kind, "voice": Voice}
+_CHOICES |= {"tense": Tense, "numbering": Numbering}
 _NO_TOKENS = re.compile(rb"(null|\[\s*\])?")
 _PAIRS = re.compile(rb"\[\s*\[")
 _token_fields = attrgetter(*TokenRecord.__struct_fields__)
@@ -270,7 +274,10 @@ def _token_record(token: Token) -> TokenRecord:
 def _proposition_record(proposition: Proposition, sentence: Sentence) -> PropositionRecord:
     arguments = [_argument_record(argument, sentence) for argument in proposition.arguments]
     pointers = " ".join(proposition.pointers) or None
-    return carried(proposition, PropositionRecord, arguments=arguments, pointers=pointers)
+    bare = bare_lemma(sentence, proposition)
+    return carried(
+        proposition, PropositionRecord, bare_lemma=bare, arguments=arguments, pointers=pointers
+    )
 
 
 def _argument_record(argument: Argument, sentence: Sentence) -> ArgumentRecord:

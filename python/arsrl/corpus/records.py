@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import UNSET, Meta, Raw, Struct, defstruct, field
 
-from arsrl.sentence import Kind, Language, Morphology, Span, Voice
+from arsrl.sentence import Kind, Language, Morphology, Numbering, Span, Tense, Voice
 
 VERSION = 1
 
@@ -57,9 +57,12 @@ class ArgumentRecord(Record, frozen=True):
 class PropositionRecord(Record, frozen=True):
     predicate: int
     lemma: str | None = _NULL
+    bare_lemma: Any = None  # Derived, and never read.
     roleset: str | None = _NULL
     kind: Kind | None = None
+    negated: bool | None = None
     voice: Voice | None = None
+    tense: Tense | None = None
     arguments: list[ArgumentRecord] | None = None
     verb_spans: tuple[Span, ...] | None = None
     roleset_name: str | None = None
@@ -87,6 +90,7 @@ class SentenceRecord(Record, frozen=True):
     text: str | None = None
     offset: int | None = None
     predicates: Marking | None = None
+    numbering: Numbering | None = None
     propositions: list[PropositionRecord] | None = None
     tree: str | None = None
     original_tree: str | None = None

@@ -12,7 +12,7 @@ from tempfile import TemporaryFile
 from typing import TextIO
 
 from arsrl.corpus import brackets, propbank
-from arsrl.corpus.formats import FORMATS, WRITTEN, checked, named_format
+from arsrl.corpus.formats import OUTPUTS, TABLES, checked, named_format
 from arsrl.corpus.source import Source, split_name
 from arsrl.corpus.tokens import make_token
 from arsrl.errors import ArsrlWarning, OptionError
@@ -20,7 +20,7 @@ from arsrl.files import StrPath, is_replaceable, text_output
 from arsrl.sentence import Argument, Inflection, Language, Morphology, Sentence
 
 _OTHER_EXTENSIONS = (
-    *("csv", "tsv", "xls", "xlsx", "ods", "parquet", "ann", "xml"),
+    *("xls", "xlsx", "ods", "parquet", "ann", "xml"),
     *("htm", "html", "md", "pdf", "doc", "docx", "arsrl", "toml", "yaml", "yml"),
     *("bz2", "xz", "zst", "zip", "tar"),
 )
@@ -52,6 +52,7 @@ LAYERS: dict[str, Callable[[Sentence], object]] = {
     "rolesets": lambda s: any(p.roleset for p in s.propositions),
     "roleset names": lambda s: any(p.roleset_name for p in s.propositions),
     "predicates' kinds and voices": lambda s: any(p.kind or p.voice for p in s.propositions),
+    "negation and tenses": lambda s: any(p.negated or p.tense for p in s.propositions),
     "links": lambda s: any("-LINK-" in item for p in s.propositions for item in p.pointers),
     "implicit arguments": lambda s: any(not a.spans for a in _arguments(s)),
     "scores": lambda s: any((a.score, a.probability) != (None, None) for a in _arguments(s)),
@@ -85,13 +86,13 @@ def output_format(output: StrPath | TextIO | None, format: str | None) -> str:
     ('props', 'jsonl')
     """
     if format is not None:
-        return checked(format, WRITTEN)
+        return checked(format, OUTPUTS)
     if not isinstance(output, str | os.PathLike):
         return "jsonl"
     _, extension = split_name(Path(output))
-    named = named_format(extension) or "jsonl"
-    if named not in WRITTEN or extension in _OTHER_EXTENSIONS:
-        endings = ", ".join(f".{FORMATS[name].extensions[0]}" for name in WRITTEN)
+    named = extension if extension in TABLES else named_format(extension) or "jsonl"
+    if named not in OUTPUTS or extension in _OTHER_EXTENSIONS:
+        endings = ", ".join(f".{known.extensions[0]}" for known in OUTPUTS.values())
         advice = " `arsrl show --html` makes a page." if extension in ("htm", "html") else ""
         raise OptionError(
             f"{output}: sentences cannot be written as .{extension}.\n"
@@ -135,7 +136,7 @@ def write(
     A file is written whole or not at all. `format` is jsonl, conll2012, conll2005, conllu, props or
     propbank, which also writes its trees to a `.parse` file beside the output. Without it, the
     file's extension chooses, and one that stands for no format gets JSONL. Only JSONL holds
-    everything; the others warn of what they drop.
+    everything; the others warn of what they drop. csv and tsv give the table of `arsrl.events`.
     """
     format = output_format(output, format)
     if output is not None and not isinstance(output, str | os.PathLike):
@@ -156,11 +157,11 @@ def write_streams(
     treebank: tuple[str, TextIO] | None = None,
 ) -> None:
     """Write to an open stream. `treebank` is the name and the stream for the trees of pointers."""
-    writer, holds = FORMATS[format].write, FORMATS[format].holds
+    writer, holds = OUTPUTS[format].write, OUTPUTS[format].holds
     assert writer is not None
     seen: set[str] = set()
     lost: Counter[str] = Counter()
-    if format != "jsonl":
+    if format != "jsonl" and format not in TABLES:
         sentences = _noting(sentences, holds, seen)
     if treebank:
         stream.writelines(propbank.write(sentences, lost, treebank))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arsrl.corpus import Corpus
-from arsrl.corpus.formats import FORMATS
+from arsrl.corpus.formats import OUTPUTS
 from arsrl.corpus.source import split_name
 from arsrl.corpus.writing import output_format, trees_path, write_streams
 from arsrl.errors import InputError, OptionError
@@ -66,7 +66,7 @@ def _is_in(file: Path, folder: Path) -> bool:
 def _outputs(file: Path, folder: Path, format: str) -> list[str]:
     """Return the path of a file's output from the output folder, and then that of its trees."""
     stem, _ = split_name(file)
-    output = file.relative_to(folder).with_name(f"{stem}.{FORMATS[format].extensions[0]}")
+    output = file.relative_to(folder).with_name(f"{stem}.{OUTPUTS[format].extensions[0]}")
     paths = [output, trees_path(output)] if format == "propbank" else [output]
     return [path.as_posix() for path in paths]
 

@@ -12,6 +12,7 @@ from arsrl.batching import batches
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
+from arsrl.grammar import described
 from arsrl.labeling import calibration
 from arsrl.labeling.classifier import Classifier, Scores, by_frame
 from arsrl.labeling.decoding import decode_jointly
@@ -22,7 +23,7 @@ from arsrl.labeling.predicates import choose_senses, find_predicates
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe
 from arsrl.labeling.roles import Roles, group_of
-from arsrl.sentence import Argument, Proposition, Sentence, Voice
+from arsrl.sentence import Argument, Numbering, Proposition, Sentence, Voice
 
 if TYPE_CHECKING:
     from arsrl.labeling.outlining import Outliner
@@ -71,6 +72,11 @@ class System:
     def known_lemmas(self) -> KnownLemmas:
         return self.lexicon.known_lemmas()
 
+    @property
+    def numbering(self) -> Numbering | None:
+        """A network that saw no senses learnt from spans, which follow the open corpus's guide."""
+        return "arabic-roles" if self.recipe.network and not self.lexicon.rolesets else None
+
     def parse(self, sentence: Sentence, *, given: bool) -> Parse:
         return Parse(sentence, given=given, lemmas=self.known_lemmas)
 
@@ -95,8 +101,14 @@ class System:
             for head, frame, own in zip(heads, frames, pieces, strict=True):
                 propositions[frame.parse].append(self._proposition(head, frame, own))
             for sentence, parse, seek in zip(batch, parses, sought, strict=True):
-                source = "found" if seek else sentence.predicates
-                yield replace(sentence, propositions=tuple(propositions[parse]), predicates=source)
+                found = tuple(propositions[parse])
+                labelled = replace(
+                    sentence,
+                    propositions=found,
+                    predicates="found" if seek else sentence.predicates,
+                    numbering=self.numbering if found else None,
+                )
+                yield described(labelled)
 
     def locate(
         self,

@@ -1,18 +1,22 @@
-"""Predicates that the user names, by word or by position."""
+"""Predicates that the user names, by word, by lemma or by position."""
 
 import warnings
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, tee
 
 from arsrl.arabic import reduced_tag, spelling, to_buckwalter, unvocalized
 from arsrl.arabic.clitics import MOST_PIECES, splits
 from arsrl.arabic.lemmas import lemma_letters
 from arsrl.arabic.tags import family
 from arsrl.errors import ArsrlWarning
+from arsrl.grammar import bare_lemma
 from arsrl.sentence import Proposition, Sentence, Span, Token
 from arsrl.text.front_end import FrontEnd
 from arsrl.text.splitting import split
 from arsrl.text.words import Marks
+
+_BATCH = 64
 
 
 def _key(word: str) -> str:
@@ -31,6 +35,15 @@ def _written_words(sentence: Sentence) -> Iterator[tuple[str, int]]:
             word += tokens[at].word or ""
             stem = max(stem, at, key=lambda place: len(_key(tokens[place].word or "")))
             yield _key(word), stem
+
+
+def _lemmas(sentence: Sentence) -> Iterator[tuple[str, int]]:
+    """Yield each proposition's lemma, also without its hamza, with its place."""
+    for found in sentence.propositions:
+        if lemma := bare_lemma(sentence, found):
+            yield _key(lemma), found.predicate
+            if lemma[0] in "أإآ":  # A later hamza tells verbs apart: بدأ is not بدا.
+                yield _key(spelling.fold(lemma[0]) + lemma[1:]), found.predicate
 
 
 def _hidden_stems(sentence: Sentence, keys: Container[str | int]) -> Iterator[Span]:
@@ -87,14 +100,14 @@ def with_predicates(
 ) -> Iterator[Sentence]:
     """Mark the named words, with or without their clitics, and the tokens at the given indices.
 
-    Where the `stages` left a named word joined to a clitic, or missed that it is a verb, they
-    analyze the sentence again.
+    Of a sentence's own predicates, those stay whose lemma is named. Where the `stages` left a named
+    word joined to a clitic, or missed that it is a verb, they analyze the sentence again.
     """
     keys = {_key(name) if isinstance(name, str) else name: name for name in names}
     unused = dict(keys)
     for given in sentences:
         places: list[tuple[str | int, int]]
-        places = [*_written_words(given), *enumerate(range(len(given.tokens)))]
+        places = [*_written_words(given), *_lemmas(given), *enumerate(range(len(given.tokens)))]
         found = sorted({at for key, at in places if key in keys})
         stems = list(_hidden_stems(given, keys.keys() - dict(places).keys()))
         for key in (*dict(places), *(_key((given.text or "")[slice(*stem)]) for stem in stems)):
@@ -111,3 +124,35 @@ def with_predicates(
     if unused:
         message = f"no token is the predicate {', '.join(map(str, unused.values()))}."
         warnings.warn(message, ArsrlWarning, stacklevel=2)
+
+
+def label_named(
+    sentences: Iterable[Sentence],
+    names: Sequence[str | int],
+    stages: FrontEnd,
+    label: Callable[[Iterable[Sentence]], Iterator[Sentence]],
+) -> Iterator[Sentence]:
+    """Keep the named ones of the predicates that `label` finds, and force any that it misses."""
+    if all(isinstance(name, int) for name in names):
+        yield from label(with_predicates(sentences, names, stages))
+        return
+    plain, copies = tee(sentences)
+    labelled, again = tee(label(copies))
+    with_lemmas = (
+        replace(sentence, propositions=found.propositions)
+        for sentence, found in zip(plain, again, strict=True)
+    )
+    pairs = zip(with_predicates(with_lemmas, names, stages), labelled, strict=True)
+    while batch := [(named, _filtered(found, named)) for named, found in islice(pairs, _BATCH)]:
+        forced = label([named for named, done in batch if done is None])
+        yield from (done or next(forced) for _, done in batch)
+
+
+def _filtered(found: Sentence, named: Sentence) -> Sentence | None:
+    """Keep the `found` propositions that are `named`, unless that would miss one."""
+    places = {proposition.predicate for proposition in named.propositions}
+    kept = tuple(p for p in found.propositions if p.predicate in places)
+    is_split_alike = [t.word for t in found.tokens] == [t.word for t in named.tokens]
+    if len(kept) < len(places) or not is_split_alike:
+        return None
+    return replace(found, propositions=kept, predicates="given")
