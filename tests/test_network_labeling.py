@@ -257,3 +257,10 @@ def test_a_span_that_cannot_be_learnt_is_named_with_its_line(tmp_path):
     message = str(caught[0].message)
     assert "odd.jsonl:2: ARG1 «المتهم أمس» of «اعتقال» crosses «اعتقال المتهم»" in message
     assert "odd.jsonl:3: ARG2 «تم اعتقال» of «تم» covers its predicate" in message
+
+
+def test_a_verbs_lemma_finds_its_event_noun_with_its_light_verbs_tense(plain):
+    (sentence,) = plain.label_text(ARREST["text"], predicates=["اعتقل"])
+    (event,) = arsrl.events([sentence])
+    assert (event["predicate"], event["kind"], event["tense"]) == ("اعتقال", "noun", "past")
+    assert sentence.numbering == "arabic-roles"

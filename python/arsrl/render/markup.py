@@ -75,7 +75,7 @@ class Drawing:
         gloss = escape(labels.short_gloss(token.morphology.gloss))
         return (
             (f'<bdi lang="ar">{escape(lemma)}</bdi> ' if lemma else "")
-            + f'<bdi class="lemma">{name}</bdi>'
+            + (f'<bdi class="lemma">{name}</bdi>' if name != lemma else "")
             + (f' <bdi class="gloss">{gloss}</bdi>' if gloss else "")
         )
 
