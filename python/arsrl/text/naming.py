@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, tee
+from itertools import tee
 
 from arsrl.arabic import reduced_tag, spelling, to_buckwalter, unvocalized
 from arsrl.arabic.clitics import MOST_PIECES, splits
 from arsrl.arabic.lemmas import lemma_letters
 from arsrl.arabic.tags import family
+from arsrl.batching import batches
 from arsrl.errors import ArsrlWarning
 from arsrl.grammar import bare_lemma
 from arsrl.sentence import Proposition, Sentence, Span, Token
@@ -143,7 +144,7 @@ def label_named(
         for sentence, found in zip(plain, again, strict=True)
     )
     pairs = zip(with_predicates(with_lemmas, names, stages), labelled, strict=True)
-    while batch := [(named, _filtered(found, named)) for named, found in islice(pairs, _BATCH)]:
+    for batch in batches(((named, _filtered(found, named)) for named, found in pairs), _BATCH):
         forced = label([named for named, done in batch if done is None])
         yield from (done or next(forced) for _, done in batch)
 
