@@ -1,200 +1,152 @@
-"""Measure the stages from raw text to roles, and print the rows of docs/raw-text.md.
+"""Compare a model's splits, tags, lemmas and voice with PADT's, and print docs/language.md's rows.
 
-    python benchmarks/text.py DATA [tagger | parser | roles | starter | speed ...]
+    python benchmarks/text.py DATA [MODEL ...]
 
-DATA holds `ud-arabic-pud` and `arabic-propbank`. `roles` takes a few minutes.
+DATA holds `ud-arabic-padt`. Its file has no text, so the tokens are joined into written words and
+stripped of their vowels. Words that its annotators left unanalysed, tagged X, are not counted.
 """
 
-import json
-import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import conllu
 
 import arsrl
-from arsrl import Sentence, starter
+from arsrl.arabic import citation_form, reduced_tag
+from arsrl.arabic.clitics import written_words
+from arsrl.arabic.forms import is_passive
+from arsrl.arabic.tags import family
+from arsrl.arabic.variants import HABITS, with_habit
+from arsrl.arabic.verbal_nouns import skeleton
+from arsrl.sentence import Span, Token
 from arsrl.text import FrontEnd
-from arsrl.text.parser import Parser
-from arsrl.text.tagger import Tagger
-from arsrl.text.training import Training
 
-PUD = "ud-arabic-pud/ar_pud-ud-test.conllu"
-HELD_OUT = slice(450, 550)
-Items = Callable[[Sentence], Iterable[Hashable]]
+PADT = "ud-arabic-padt/ar-ud-dev.conllu"
 
-# Run in a process of its own, whose peak memory is then that of labeling alone.
-STREAM = """
-import json, sys, time
-import arsrl
-
-labeler = arsrl.load("starter")
-count = covered = 0
-started = time.perf_counter()
-with open(sys.argv[1], encoding="utf-8") as lines:
-    sentences = labeler.front_end.analyze(lines, one_per_line=True)
-    for sentence in labeler.label(sentences) if sys.argv[2] == "label" else sentences:
-        count += 1
-        covered += len({at for token in sentence.tokens for at in range(*token.offsets)})
-rate = count / (time.perf_counter() - started)
-with open("/proc/self/status") as status:
-    peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-print(json.dumps([rate, covered, peak / 1024]))
-"""
-
-
-def scores(
-    items: Items, gold: Sequence[Sentence], found: Iterable[Sentence]
-) -> tuple[float, float]:
-    """Return the F1 and the recall of whatever `items` lists in a sentence."""
-    right = expected = given = 0
-    for truth, guess in zip(gold, found, strict=True):
-        wanted, got = Counter(items(truth)), Counter(items(guess))
-        right += (wanted & got).total()
-        expected, given = expected + wanted.total(), given + got.total()
-    return 200 * right / (expected + given), 100 * right / expected
-
-
-def brackets(sentence: Sentence) -> list[Hashable]:
-    """Labelled brackets, with punctuation and without the root."""
-    return [(p.label, p.start, p.end) for p in sentence.tree.walk() if p is not sentence.tree]
-
-
-def roles(sentence: Sentence) -> list[Hashable]:
-    """Arguments and their predicates by characters, so that clitics may be split differently."""
-    places = [token.offsets for token in sentence.tokens]
-    return [
-        (places[p.predicate], a.role, *((places[i][0], places[j - 1][1]) for i, j in a.spans))
-        for p in sentence.propositions
-        for a in p.arguments
-        if a.spans
-    ]
-
-
-def from_text(front_end: FrontEnd | arsrl.Labeler, gold: Sequence[Sentence]) -> Iterator[Sentence]:
-    return front_end.analyze((f"{sentence.text}\n" for sentence in gold), one_per_line=True)
-
-
-def with_universal_tags(path: Path) -> list[Sentence]:
-    rows = conllu.parse(path.read_text("utf-8"))
-    return [
-        replace(
-            s, tokens=tuple(replace(t, tag=r["upos"]) for t, r in zip(s.tokens, row, strict=True))
-        )
-        for s, row in zip(arsrl.read(path), rows, strict=True)
-    ]
-
-
-def tagger(data: Path) -> Iterator[str]:
-    """A tag counts as right only on a rightly split word, as in the CoNLL 2018 shared task."""
-    corpora = {
-        "universal tags": (with_universal_tags(data / PUD), ("VERB",)),
-        "tags as `arsrl.read` gives them": (
-            list(arsrl.read(data / PUD)),
-            ("VBD", "VBP", "VBN", "VB"),
-        ),
-    }
-    any_parser = Parser.train([(s.tokens, s.tree) for s in starter.sentences("train")[:9]])
-    for name, (train, verbs) in corpora.items():
-        test = train[HELD_OUT]
-        del train[HELD_OUT]
-        trained = Tagger.train([sentence.tokens for sentence in train])
-        found = list(from_text(FrontEnd(trained, any_parser, full_tags=False), test))
-        words = scores(lambda s: [t.offsets for t in s.tokens], test, found)[0]
-        tags = scores(lambda s: [(t.offsets, t.tag) for t in s.tokens], test, found)[0]
-        recall = scores(
-            lambda s, v=verbs: [t.offsets for t in s.tokens if t.tag in v], test, found
-        )[1]
-        result = f"word F1 {words:.1f}, part of speech {tags:.1f}, {recall:.1f}% of verbs found"
-        yield f"Clitics and tags | PUD 451-550, {name} | {result}"
-
-
-@cache
-def parsed(data: Path) -> tuple[Training, dict[str, list[Sentence]], float]:
-    """Return the training, the development split with each kind of tree, and the seconds taken."""
-    folder = data / "arabic-propbank"
-    training = Training([*arsrl.read(folder / "train"), *arsrl.read(data / PUD)], None, None)
-    started = time.perf_counter()
-    trained = training.parser()
-    seconds = time.perf_counter() - started
-    gold = list(arsrl.read(folder / "dev"))
-    trees = trained.parse([sentence.tokens for sentence in gold])
-    versions = {
-        "gold trees": gold,
-        "this parser, from gold tags": [
-            replace(s, tree=t) for s, t in zip(gold, trees, strict=True)
-        ],
-        "the supplied parses": list(arsrl.read(folder / "dev", trees=folder / "dev-auto")),
-    }
-    return training, versions, seconds
-
-
-def parser(data: Path) -> Iterator[str]:
-    _, versions, seconds = parsed(data)
-    for name in list(versions)[1:]:
-        f1 = scores(brackets, versions["gold trees"], versions[name])[0]
-        yield f"Parser | Arabic development split, {name} | bracket F1 {f1:.1f}"
-    yield f"Parser | Arabic training split | trains in {seconds:.0f} s"
-
-
-def parser_and_labeler(data: Path) -> Iterator[str]:
-    training, versions, _ = parsed(data)
-    train = list(arsrl.read(data / "arabic-propbank/train"))
-    labelers = arsrl.train(train), arsrl.train(train + training.reparsed())
-    for name, sentences in versions.items():
-        alone, both = (
-            arsrl.evaluate(versions["gold trees"], labeler.label(sentences)).overall.f1
-            for labeler in labelers
-        )
-        result = f"SRL F1 {both:.1f} ({alone:.1f} if trained on gold trees alone)"
-        yield f"Parser and labeler | Arabic development split, {name} | {result}"
-
-
-def end_to_end(data: Path) -> Iterator[str]:
-    train, test = starter.sentences("train"), starter.sentences("test")
-    labeler = arsrl.train(train, pipeline=True)
-    for name, sentences in (("raw text", from_text(labeler, test)), ("gold trees", test)):
-        f1 = scores(roles, test, labeler.label(sentences, find_predicates=True))[0]
-        yield f"All, from {name} | starter test part, model-labelled | SRL F1 {f1:.1f}"
-
-
-def speed(data: Path) -> Iterator[str]:
-    text = "".join(f"{sentence.text}\n" for sentence in arsrl.read(data / PUD))
-    visible = sum(not character.isspace() for character in text)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "text.txt")
-        for stages, work, times in (
-            ("Text to trees", "parse", 1),
-            ("All", "label", 1),
-            ("All", "label", 10),
-        ):
-            path.write_text(text * times, "utf-8")
-            command = [sys.executable, "-c", STREAM, path, work]
-            rate, covered, peak = json.loads(subprocess.check_output(command))
-            yield (
-                f"{stages} | PUD's text × {times} | {rate:,.0f} sentences a second, {peak:.0f} MB, "
-                f"{covered:,} of {visible * times:,} visible characters in tokens"
-            )
-
-
-ROWS = {
-    "tagger": tagger,
-    "parser": parser,
-    "roles": parser_and_labeler,
-    "starter": end_to_end,
-    "speed": speed,
+# The reduced tags that answer to PADT's, by the start of its positional tag. Its nouns include
+# names and quantifiers, and the Arabic Treebank takes its inflected prepositions for nouns.
+ANSWERS = {
+    "N": "NN NNS NNP NNPS NOUN_QUANT VBG",
+    "Z": "NNP NNPS",
+    "A": "JJ JJR ADJ_NUM VN",
+    "V": "VBD VBP VBN VB",
+    "P-": "IN",
+    "PI": "IN NN",
+    "C": "CC IN VBP WRB",
+    "S": "PRP PRP$ WP DT",
+    "Q": "CD",
+    "F": "RP",
+    "D": "RB WRB",
+    "G": "PUNC",
 }
 
+
+class Gold(NamedTuple):
+    text: str
+    words: list[dict[Span, conllu.Token]]
+
+
+def gold_sentences(path: Path) -> Iterator[Gold]:
+    for sentence, rows in zip(arsrl.read(path), conllu.parse(path.read_text("utf-8")), strict=True):
+        text, words, pending = "", [], iter(rows)
+        for word in written_words(sentence.tokens):
+            pieces = {}
+            for piece in word.pieces:
+                pieces[len(text), len(text) + len(piece)] = next(pending)
+                text += piece
+            text += " "
+            if all(row["upos"] != "X" for row in pieces.values()):
+                words.append(pieces)
+        yield Gold(text, words)
+
+
+def tagged(stages: FrontEnd, texts: Sequence[str]) -> list[dict[Span, Token]]:
+    """Find each text's tokens by their places, however it is cut into sentences."""
+    found = []
+    for text in texts:
+        tokens = {}
+        for sentence in stages.tag_text(text, one_per_line=True, threads=1):
+            for token in sentence.tokens:
+                start, end = (sentence.offset + edge for edge in token.offsets)
+                tokens[start, end] = token
+        found.append(tokens)
+    return found
+
+
+def checks(gold: Gold, tokens: dict[Span, Token]) -> Iterator[tuple[str, bool]]:
+    """Yield each measure that a word or a token counts for, and whether it is right."""
+    for word in gold.words:
+        if any(row["upos"] not in ("PUNCT", "SYM") for row in word.values()):
+            yield "Words split rightly", word.keys() <= tokens.keys()
+        for place, row in word.items():
+            token = tokens.get(place, Token(None, "none"))
+            is_verb, found_verb = row["xpos"][0] == "V", family(token.tag) == "verb"
+            answers = next((a for s, a in ANSWERS.items() if row["xpos"].startswith(s)), "")
+            is_right = reduced_tag(token.tag) in answers.split() and is_verb == found_verb
+            yield "Tokens with the right split and part of speech", is_right
+            if is_verb:
+                yield "Verbs found", found_verb
+            if found_verb:
+                yield "Found verbs that are verbs", is_verb
+            if is_verb and found_verb:
+                lemmas = (
+                    citation_form(own) or "" for own in (row["lemma"], token.morphology.lemma)
+                )
+                yield "Verb lemmas: letters and shadda", len(set(map(skeleton, lemmas))) == 1
+                passive, found_passive = row["feats"].get("Voice") == "Pass", is_passive(token.tag)
+                yield "Voice", passive == found_passive
+                if passive:
+                    yield "Passives found", found_passive
+                if found_passive:
+                    yield "Found passives that are passive", passive
+
+
+def report(stages: FrontEnd, gold: Sequence[Gold]) -> dict[str, str]:
+    right, counted = Counter(), Counter()
+    texts = [sentence.text for sentence in gold]
+    sound = tagged(stages, texts)
+    for sentence, tokens in zip(gold, sound, strict=True):
+        for name, is_right in checks(sentence, tokens):
+            right[name] += is_right
+            counted[name] += 1
+    rows = {name: f"{100 * right[name] / counted[name]:.1f}" for name in counted}
+    for habit in HABITS:
+        respelled = tagged(stages, [with_habit(text, habit) for text in texts])
+        same = [
+            place in others and others[place].tag == token.tag
+            for tokens, others in zip(sound, respelled, strict=True)
+            for place, token in tokens.items()
+        ]
+        name = habit.name.lower().replace("_", " ")
+        rows[f"Splits and full tags unchanged by {name}"] = f"{100 * sum(same) / len(same):.1f}"
+    return rows
+
+
+def milliseconds(stages: FrontEnd, gold: Sequence[Gold]) -> str:
+    texts, started = [sentence.text for sentence in gold], time.process_time()
+    for _ in stages.tag_text(texts, one_per_line=True, threads=1):
+        pass
+    return f"{1000 * (time.process_time() - started) / len(texts):.2f}"
+
+
+def print_table(models: dict[str, FrontEnd], data: Path) -> None:
+    gold = list(gold_sentences(data / PADT))
+    columns = []
+    for stages in models.values():
+        new, known = milliseconds(stages, gold), milliseconds(stages, gold)
+        times = {"CPU ms a sentence, first reading": new, "CPU ms a sentence, second": known}
+        columns.append(report(stages, gold) | times)
+    print(f"| | {' | '.join(models)} |\n|---|{'--:|' * len(models)}")
+    for name in columns[0]:
+        print(f"| {name} | {' | '.join(column.get(name, '-') for column in columns)} |")
+
+
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(ROWS):
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    print("| Stage | Data | Result |\n|---|---|---|")
-    for wanted in sys.argv[2:] or ROWS:
-        for row in ROWS[wanted](Path(sys.argv[1])):
-            print(f"| {row} |", flush=True)
+    names = sys.argv[2:] or ["starter"]
+    print_table({name: arsrl.load(name).front_end for name in names}, Path(sys.argv[1]))

@@ -43,7 +43,7 @@ def tree_texts(name):
 
 def tagger_features(front_end, word_list):
     """A checksum for each word: its splits' features run to thousands of characters."""
-    places = {place: number for number, place in enumerate(front_end._tagger._places)}
+    places = {place: number for number, place in enumerate(front_end._tagger.places)}
     describer, words = Describer(front_end._tagger.reader._lexicon, places), word_list.split()
     described = describer([describer.options(word) for word in words])
     return [[w, crc32(repr(own).encode())] for w, own in zip(words, described, strict=True)]

@@ -32,6 +32,11 @@ _HOSTS_OF_PLAIN_PRONOUNS = ("PREP", "SUB_CONJ", "PSEUDO_VERB", "NOUN+CASE_DEF", 
 _SEAMS = ("-", "+")
 _OPENINGS = [(), ("و",), ("ف",)]
 _OPENINGS += [(*first, second) for first in _OPENINGS for second in "بلكس"]
+_OPENINGS_OF = {
+    "".join(whole): [opening for opening in _OPENINGS if opening == whole[: len(opening)]]
+    for whole in _OPENINGS
+}
+_ENCLITICS_ENDING_IN = {e[-1]: [own for own in ENCLITICS if own[-1] == e[-1]] for e in ENCLITICS}
 _FUSED = {("من", "ما"): "م", ("من", "من"): "م", ("عن", "ما"): "ع", ("أن", "لا"): "أ"}
 _UNFUSED = {(fold(short), second): first for (first, second), short in _FUSED.items()}
 FUSED_ENCLITICS = tuple(dict.fromkeys(second for _, second in _FUSED))
@@ -51,6 +56,11 @@ class Split(NamedTuple):
     def pieces(self) -> tuple[str, ...]:
         return (*self.proclitics, self.stem, *filter(None, [self.enclitic]))
 
+    @property
+    def lengths(self) -> tuple[int, int, int]:
+        """Count the letters before the stem, in it and after it."""
+        return len(self.proclitics), len(self.stem), len(self.enclitic)
+
     def on_stem(self, marks: tuple[str, ...]) -> tuple[str, ...]:
         """Take the stem's share of the word's `spelling.marks`."""
         return marks[len(self.proclitics) :][: len(self.stem)]
@@ -62,7 +72,7 @@ class Split(NamedTuple):
         ('الوزارة', ['وزارت', 'وزارة'])
         """
         stem = self.stem
-        if whole := _UNFUSED.get((fold(stem), self.enclitic)):
+        if len(stem) == 1 and (whole := _UNFUSED.get((fold(stem), self.enclitic))):
             return [whole]
         if self.enclitic:
             ending = _BEFORE_PRONOUN.get(stem[-1])
@@ -79,19 +89,20 @@ def splits(word: str) -> tuple[Split, ...]:
     >>> ["+".join(split.pieces) for split in splits("وكتبه")]
     ['وكتبه', 'وكتب+ه', 'و+كتبه', 'و+كتب+ه', 'و+ك+تبه', 'و+ك+تب+ه']
     """
+    if kind(word) != "arabic" or "." in word:
+        return (Split((), word),)
     found = []
-    for opening in _OPENINGS if kind(word) == "arabic" else [()]:
+    for opening in _OPENINGS_OF.get(word[:2]) or _OPENINGS_OF.get(word[0], [()]):
         rest = word[len(opening) :]
-        future = opening[-1:] == ("س",)
-        if not rest or not word.startswith("".join(opening)) or (future and rest[0] not in "يتنأا"):
+        if not rest or (opening[-1:] == ("س",) and rest[0] not in "يتنأا"):
             continue
         # In له and به the preposition is the stem.
         is_pronoun = opening[-1:] in (("ب",), ("ل",)) and rest in ENCLITICS and rest != "كم"
         if (len(rest) > 1 or not opening or rest in "بلك") and not is_pronoun:
             found.append(Split(opening, rest))
-        if (fold(rest[0]), rest[1:]) in _UNFUSED:
+        if len(rest) == 3 and (fold(rest[0]), rest[1:]) in _UNFUSED:
             found.append(Split(opening, rest[0], rest[1:]))
-        for ending in filter(rest.endswith, ENCLITICS):
+        for ending in filter(rest.endswith, _ENCLITICS_ENDING_IN.get(rest[-1], ())):
             stem = rest.removesuffix(ending)
             if (len(stem) > 1 and stem[-1] not in "ةى") or stem in ("ب", "ل"):
                 found.append(Split(opening, stem, ending))

@@ -3,6 +3,7 @@
 Saved taggers and parsers have features from these lists, and from `vocabulary.txt`.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
@@ -119,6 +120,11 @@ FUNCTION_WORDS = _by_word(_FUNCTION_WORDS)
 
 GROUPS = _by_word(_GROUPS)
 """The groups that a word, without its article, belongs to."""
+
+
+def function_words() -> Iterator[tuple[str, str]]:
+    """Yield each function word, in its sound spelling alone, with each of its tags."""
+    return ((word, tag) for tag, words in _FUNCTION_WORDS.items() for word in words.split())
 
 
 @cache

@@ -12,6 +12,8 @@ _ENDING = re.compile("(?<=.)(?:تموا|تان|تين|تما|تم|تن|تا|تي
 _VERB_LIKE_AN_ARTICLE = re.compile("ال(?:ت|[غق][ىيتو]|حق|زم)")
 """As in التقى, or ألغى without its hamza."""
 
+_MARKS_OF_LETTER = re.compile("[^aiuo~`]([aiuo~`]*)")
+
 _SUBJECTS = {
     "PV": {
         **{"3FS": "ت", "3MD": "ا", "3FD": "تا", "3MP": "وا", "3FP": "ن", "1S": "ت", "1P": "نا"},
@@ -103,6 +105,49 @@ def _imperfect_prefix(subject: str) -> str:
     if subject[0] == "1":
         return "ا" if subject == "1S" else "ن"
     return "ت" if subject[0] == "2" or subject in ("3FS", "3FD") else "ي"
+
+
+def follows(tag: str, of: Inflection, proclitic: str) -> bool:
+    """Tell whether a stem with this tag can come after a proclitic, or after none ("")."""
+    is_imperfect = family(tag) == "verb" and aspect(tag, of) == "IV"
+    if proclitic == "س":
+        return is_imperfect and of.mood in ("I", None)
+    if proclitic in ("ب", "ك"):
+        return family(tag) != "verb" and of.case not in ("NOM", "ACC")
+    if proclitic == "ل" and family(tag) == "verb":  # A perfect after it answers لو.
+        return of.mood != "I" and aspect(tag, of) != "CV"
+    return proclitic != "ل" or of.case not in ("NOM", "ACC")
+
+
+def precedes(tag: str, enclitic: str) -> bool:
+    """Tell whether a stem with this tag can take an enclitic, or none ("")."""
+    if enclitic == "ني":
+        return family(tag) in ("verb", "other")
+    return enclitic != "ي" or family(tag) != "verb"
+
+
+def is_nunated(marks: Sequence[str]) -> bool:
+    return not {"F", "N", "K"}.isdisjoint("".join(marks))
+
+
+def contradicts(marks: Sequence[str], vocalized: str) -> bool:
+    """Tell whether the `spelling.marks` on a word rule out a vocalized form, in Buckwalter.
+
+    >>> contradicts(("u", "", ""), "qatala"), contradicts(("u", "", ""), "qutila")
+    (True, False)
+    """
+    if not marks:
+        return False
+    full = _MARKS_OF_LETTER.findall(vocalized.replace("A", "aA").replace("aaA", "aA"))
+    for at, (written, own) in enumerate(zip(marks, full, strict=False), 1):
+        vowel, own_vowel = written.strip("~`"), own.strip("~`")
+        # A word that ends in a consonant borrows a vowel before the article.
+        is_free = not own_vowel or (own_vowel == "o" and at == len(marks))
+        if "~" in written and "~" not in own:
+            return True
+        if vowel in ("F", "N", "K") or (vowel and vowel != own_vowel and not is_free):
+            return True
+    return False
 
 
 class Vowels(NamedTuple):

@@ -18,6 +18,9 @@ INVISIBLE = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
 VOWELS = "\u064b-\u0652\u0670"
 """The diacritics that Buckwalter spells: vowels, nunation, shadda and sukun."""
 
+PLAIN = re.compile("[\u0621-\u063a\u0641-\u064a]+")
+"""Bare letters, which is how nearly every word is typed."""
+
 _BUCKWALTER = "'|>&<}AbptvjHxd*rzs$SDTZEg" + "_fqklmnhwYyFNKaui~o" + "`{" + "PJVG"
 _CODES = (*range(0x621, 0x63B), *range(0x640, 0x653), 0x670, 0x671, 0x67E, 0x686, 0x6A4, 0x6AF)
 _ARABIC = "".join(map(chr, _CODES))
@@ -35,6 +38,7 @@ _QURANIC_MARK = re.compile(f"[{MARKS}](?<![{VOWELS}])")
 _VOWELS_THEN_SHADDA = re.compile("([\u064b-\u0650]{1,2})\u0651")
 _ARABIC_CHARACTER = re.compile("[\u0621-\u063f\u0641-\u06d3\ufb50-\ufdff\ufe70-\ufefc]")
 _WITHOUT_VOWELS = str.maketrans("{", "A", "auio~FNK`_")
+_BARE_ARABIC = _TO_ARABIC | str.maketrans("{", "ا", "auio~FNK`_")
 
 
 def has_arabic(text: str) -> bool:
@@ -55,7 +59,7 @@ def normalize(text: str) -> str:
     >>> normalize("ﻛﺘـــﺐ"), normalize("کتب")
     ('كتب', 'كتب')
     """
-    if text.isascii():
+    if text.isascii() or PLAIN.fullmatch(text):
         return text
     plain = _FILLER.sub("", text.translate(_PRESENTATION_FORMS)).translate(_LOOK_ALIKES)
     # Composing comes first, since a hamza or a madda may be typed as a mark on its seat.
@@ -88,6 +92,11 @@ def unvocalized(buckwalter: str) -> str:
     'AstEd'
     """
     return buckwalter.translate(_WITHOUT_VOWELS)
+
+
+def bare_arabic(buckwalter: str) -> str:
+    """Spell Buckwalter in Arabic letters, without its diacritics."""
+    return buckwalter.translate(_BARE_ARABIC)
 
 
 def shadda_first(buckwalter: str) -> str:

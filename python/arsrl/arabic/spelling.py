@@ -7,12 +7,13 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
 
-from arsrl.arabic.script import INVISIBLE, LETTERS, MARKS, VOWELS, normalize, to_buckwalter
+from arsrl.arabic.script import INVISIBLE, LETTERS, MARKS, PLAIN, VOWELS, normalize, to_buckwalter
 from arsrl.sentence import Span
 
 _VOWEL = re.compile(f"[{VOWELS}]")
 _CLUSTER = re.compile(f".[{MARKS}{INVISIBLE}]*", re.DOTALL)
-_ARABIC = re.compile(f"[{LETTERS}]")
+_ARABIC = re.compile(f"\ufffd*[{LETTERS}]")
+_HASHTAG = re.compile(r"[#@]\w")
 _ROOT_LETTER = re.compile("[^اأإآويىةتمنسءئ]")
 _WITHOUT_HAMZA = str.maketrans("أإآ", "ااا")
 
@@ -26,6 +27,8 @@ def letters(word: str) -> str:
     >>> letters("ٱلْوِزَارَةُ"), letters("ﻷﻥ")
     ('الوزارة', 'لأن')
     """
+    if PLAIN.fullmatch(word):
+        return word
     bare = _VOWEL.sub("", normalize(word)).replace("ٱ", "ا")
     return bare if bare and " " not in bare else word  # One ligature can stand for a phrase.
 
@@ -66,6 +69,8 @@ def kind(word: str) -> Kind:
         return "arabic"
     if word[0].isdigit():
         return "number"
+    if _HASHTAG.match(word):  # Like a foreign word, it is a name that does not inflect.
+        return "foreign"
     return "foreign" if unicodedata.category(word[0]) in ("Lu", "Ll", "Lt", "Lo") else "symbol"
 
 

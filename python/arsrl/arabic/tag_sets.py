@@ -10,6 +10,8 @@ from dataclasses import replace
 
 from arsrl.arabic.clitics import ENCLITICS, written_words
 from arsrl.arabic.closed_classes import FUNCTION_WORDS, GROUPS
+from arsrl.arabic.forms import aspect
+from arsrl.arabic.inventory import verb_tag
 from arsrl.arabic.spelling import kind, without_article
 from arsrl.arabic.tags import (
     UNKNOWN_TAGS,
@@ -62,7 +64,7 @@ def _full_tags(tokens: Sequence[Token]) -> list[str]:
     for at, (token, form) in enumerate(zip(tokens, forms, strict=True)):
         before = tags[-1] if tags else "PUNC"
         if at in enclitics and form in ENCLITICS:
-            tags.append(_pronoun(before, forms[at - 1]) + ENCLITICS[form])
+            tags.append(pronoun_tag(before, forms[at - 1]) + ENCLITICS[form])
             continue
         following = tokens[at + 1] if at + 1 < len(tokens) else Token(None, "PUNC")
         governs = (following.tag or "").startswith("NN") and following.morphology.case == "GEN"
@@ -70,7 +72,8 @@ def _full_tags(tokens: Sequence[Token]) -> list[str]:
     return tags
 
 
-def _pronoun(host_tag: str, host: str) -> str:
+def pronoun_tag(host_tag: str, host: str) -> str:
+    """Return the tag of a pronoun that is attached to `host`, up to its agreement."""
     if family(host_tag) == "verb":
         return f"{part_of_speech(host_tag)[:2]}SUFF_DO:"
     is_noun = family(host_tag) != "other" and "prepositional" not in GROUPS.get(host, ())
@@ -102,17 +105,11 @@ def _full_tag(token: Token, form: str, before: str, construct: bool) -> str:
 
 def _verb(tag: str, features: Morphology) -> str:
     person, number = features.person or "3", features.number or "S"
-    subject = person + ("" if person == "1" else (features.gender or "M")[0]) + number
-    passive = "_PASS" if tag == "VBN" else ""
+    gender = "" if person == "1" or person + number == "2D" else (features.gender or "M")[0]
     if tag == "VB":
-        return "CV+CVSUFF_SUBJ:2MS"
-    if tag == "VBD" or (passive and not features.mood):
-        return f"PV{passive}+PVSUFF_SUBJ:{subject}"
-    mood = features.mood or "I"
-    suffix = f"MOOD:{mood}"
-    if person != "1" and number != "S":
-        suffix = f"SUBJ:{'D' if number == 'D' else 'MP'}_MOOD:{'I' if mood == 'I' else 'SJ'}"
-    return f"IV{subject}+IV{passive}+IVSUFF_{suffix}"
+        return verb_tag("CV", "2MS")
+    form = aspect(tag, features.inflection)
+    return verb_tag(form, person + gender + number, features.mood or "I", passive=tag == "VBN")
 
 
 def _nominal(stem: str, form: str, features: Morphology, construct: bool) -> str:

@@ -16,7 +16,9 @@ class Known(NamedTuple):
     splits: tuple[Split, ...]
     """The only ones that it may take."""
     mark: Mark | None = None
-    """Of its stem."""
+    """Of its stem, like the next two, which only a reader with a dictionary heeds."""
+    lemma: str | None = None
+    case: str | None = None
 
 
 class Piece(NamedTuple):
@@ -35,17 +37,20 @@ class Example(NamedTuple):
     readings: Sequence[_core.Reading]
 
 
-class Choices(NamedTuple):
+class Choices(Protocol):
     """The analyses that a word may get."""
 
-    core: _core.Word
-    analysis: Callable[[_core.Reading], Word]
+    @property
+    def core(self) -> _core.Word: ...
+
+    @property
+    def analysis(self) -> Callable[[_core.Reading], Word]: ...
 
 
 class Reader(Protocol):
     """What a tagger knows of words before it sees their context."""
 
-    def choices(self, words: Sequence[str | Known]) -> list[Choices]:
+    def choices(self, words: Sequence[str | Known]) -> Sequence[Choices]:
         """List the analyses of a sentence's words, which are given as typed."""
 
     def verb_of(self, noun: str) -> str | None:

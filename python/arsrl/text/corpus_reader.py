@@ -1,7 +1,8 @@
 """Words as a tagger reads them if it has no dictionary, and knows only its training corpus."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from arsrl import _core
 from arsrl.arabic import analyze, unvocalized
@@ -11,13 +12,18 @@ from arsrl.arabic.spelling import letters, marks
 from arsrl.arabic.tags import inflection, with_agreement
 from arsrl.arabic.verbal_nouns import derivations, skeleton
 from arsrl.sentence import Morphology
-from arsrl.text.choices import Choices, Known, Piece, bits
+from arsrl.text.choices import Known, Piece, bits
 from arsrl.text.features import ANCHORS, Describer, stem_place
 from arsrl.text.labels import Labels, Mask
 from arsrl.text.lexicon import TaggerLexicon
 from arsrl.text.words import TaggedPiece, Word
 
 _CACHED = 1 << 13
+
+
+class _Choices(NamedTuple):
+    core: _core.Word
+    analysis: Callable[[_core.Reading], Word]
 
 
 class CorpusReader:
@@ -32,14 +38,16 @@ class CorpusReader:
         self._stem_labels = lru_cache(_CACHED)(self._find_stem_labels)
         self._analysis = lru_cache(_CACHED)(self._find_analysis)
 
-    def choices(self, words: Sequence[str | Known]) -> list[Choices]:
+    def choices(self, words: Sequence[str | Known]) -> list[_Choices]:
         known = [
             word if isinstance(word, Known) else Known(word, self.describe.options(letters(word)))
             for word in words
         ]
         described = self.describe([word.splits for word in known])
         return [
-            Choices(_core.Word(list(self._pieces(word, own))), partial(self._analysis, word.splits))
+            _Choices(
+                _core.Word(list(self._pieces(word, own))), partial(self._analysis, word.splits)
+            )
             for word, own in zip(known, described, strict=True)
         ]
 

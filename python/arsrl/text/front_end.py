@@ -19,6 +19,7 @@ from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Sentence, Span, Token
 from arsrl.text import weights
 from arsrl.text.camel import Camel
+from arsrl.text.dictionary import Dictionary
 from arsrl.text.known import unsplit_words, with_tokens
 from arsrl.text.parser import ArgumentSpan, Parser
 from arsrl.text.splitting import Passage, split
@@ -26,8 +27,8 @@ from arsrl.text.tagger import Tagger
 from arsrl.text.training import Training
 from arsrl.text.words import Analyzer, Marks, Word, in_arabic
 
-_VERSION = 1
-"""Of the features. A release that changes them must still compute these for older models."""
+_PLAIN, _WITH_DICTIONARY = 1, 2
+"""Versions of the features. A release that changes them must still compute these."""
 
 _BATCH = 64
 
@@ -50,15 +51,17 @@ class FrontEnd:
         cls,
         sentences: Iterable[Sentence],
         *,
+        base: "FrontEnd | None" = None,
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> "FrontEnd":
         """Teach the tagger from sentences with tagged words, and the parser from tagged trees.
 
         The tagger learns to give the kind of tag, full or reduced, that most of the trees have.
+        If they are full, it starts from the dictionary of `base`, to which it adds their words.
         `progress` takes the name of a step and the share of it that is done.
         """
-        training = Training(sentences, threads, progress)
+        training = Training(sentences, threads, progress, base._tagger.dictionary if base else None)
         return cls(training.tagger(), training.parser(), full_tags=training.full_tags)
 
     @classmethod
@@ -66,6 +69,7 @@ class FrontEnd:
         cls,
         sentences: Iterable[Sentence],
         *,
+        base: "FrontEnd | None" = None,
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> tuple["FrontEnd", list[Sentence]]:
@@ -74,7 +78,7 @@ class FrontEnd:
         The copies keep their roles, but are tagged and parsed by stages that never saw them. On
         raw text, a labeler does best if it has learnt from both versions.
         """
-        training = Training(sentences, threads, progress)
+        training = Training(sentences, threads, progress, base._tagger.dictionary if base else None)
         front_end = cls(training.tagger(), training.parser(), full_tags=training.full_tags)
         return front_end, training.reparsed()
 
@@ -158,8 +162,10 @@ class FrontEnd:
 
     def to_parts(self) -> tuple[dict[str, Any], Arrays]:
         """Return what a model file holds: settings that JSON can store, and arrays."""
-        settings: dict[str, Any] = {"version": _VERSION, "full_tags": self._full_tags}
-        arrays: Arrays = {}
+        dictionary = self._tagger.dictionary
+        version = _WITH_DICTIONARY if dictionary else _PLAIN
+        settings: dict[str, Any] = {"version": version, "full_tags": self._full_tags}
+        arrays = dictionary.to_arrays() if dictionary else {}
         for name, stage in (("tagger", self._tagger), ("parser", self._parser)):
             settings[name] = stage.settings
             arrays |= weights.pack(name, stage.core.weights())
@@ -171,9 +177,10 @@ class FrontEnd:
     ) -> "FrontEnd":
         """Undo `to_parts`. Parts that do not fit together raise `ModelError`."""
         try:
-            if settings["version"] != _VERSION:
+            if settings["version"] not in (_PLAIN, _WITH_DICTIONARY):
                 raise ModelError("The model's text stages are from a newer release. Upgrade arsrl.")
-            tagger = Tagger(settings["tagger"], weights.unpack("tagger", arrays))
+            dictionary = None if settings["version"] == _PLAIN else Dictionary.from_arrays(arrays)
+            tagger = Tagger(settings["tagger"], weights.unpack("tagger", arrays), dictionary)
             parser = Parser(settings["parser"], weights.unpack("parser", arrays))
             return cls(tagger, parser, full_tags=bool(settings["full_tags"]))
         except ModelError:

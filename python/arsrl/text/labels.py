@@ -1,11 +1,11 @@
 """The tagger's labels, and the sets of them that a piece's place, form or mark leaves."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from arsrl.arabic.forms import Outline, Vowels, agrees, fits, is_passive
-from arsrl.arabic.tags import family
+from arsrl.arabic.tags import family, part_of_speech, reduced_tag
 from arsrl.errors import ModelError
 from arsrl.sentence import Inflection
 from arsrl.text.words import Mark
@@ -37,6 +37,7 @@ class Labels:
         self.fitting = cache(self._fitting)
         self.agreeing = cache(self._agreeing)
         self.marked = cache(self._marked)
+        self.in_case = cache(self._in_case)
 
     def mask(self, numbers: Sequence[int]) -> Mask:
         if not numbers or not all(0 <= number < len(self.all) for number in numbers):
@@ -47,10 +48,22 @@ class Labels:
         return _mask(number for number, label in enumerate(self.all) if holds(*label))
 
     def _fitting(self, stem: Outline) -> Mask:
-        return self.where(lambda tag, of: fits(tag, of, stem))
+        return sum(alike for label, alike in self._by_affixes if fits(*label, stem))
 
     def _agreeing(self, vowels: Vowels) -> Mask:
-        return self.where(lambda tag, of: agrees(tag, of, vowels))
+        return sum(alike for label, alike in self._by_affixes if agrees(*label, vowels))
+
+    def _in_case(self, case: str) -> Mask:
+        return self.where(lambda _, of: of.case in (case, None))
+
+    @cached_property
+    def _by_affixes(self) -> list[tuple[Label, Mask]]:
+        """Group the labels that differ only in a part of speech that is no verb's."""
+        groups: dict[object, list[int]] = {}
+        for number, (tag, of) in enumerate(self.all):
+            key = (tag, of) if family(tag) == "verb" else tag.replace(part_of_speech(tag), "")
+            groups.setdefault((key, of.case, of.definiteness), []).append(number)
+        return [(self.all[numbers[0]], _mask(numbers)) for numbers in groups.values()]
 
     def _marked(self, mark: Mark) -> Mask:
         return self.where(lambda tag, _: mark in _marks_of(tag))
@@ -63,4 +76,5 @@ def _mask(numbers: Iterable[int]) -> Mask:
 def _marks_of(tag: str) -> tuple[Mark, ...]:
     if family(tag) == "verb":
         return "verb", "passive" if is_passive(tag) else "active"
-    return ("no verb", "noun") if family(tag) == "nominal" else ("no verb",)
+    is_noun = reduced_tag(tag) in ("NN", "NNS", "VBG", "NOUN")
+    return ("no verb", "noun") if is_noun else ("no verb",)

@@ -54,6 +54,7 @@ class Parser:
         examples: Sequence[tuple[Sequence[Token], Constituent]],
         *,
         quick: bool = False,
+        most_weights: int = weights.MOST,
         threads: int | None = None,
         progress: Callable[[float], object] | None = None,
     ) -> "Parser":
@@ -70,7 +71,7 @@ class Parser:
         templates = TEMPLATES.strip().replace("\n", ", ").split(", ")
         settings = {"shifts": shifts, "joins": joins, "templates": templates, "beam": _BEAM}
         size = sum(len(tokens) for tokens, _ in examples)
-        parser = cls(settings, weights.empty_table(size * _WEIGHTS_PER_TOKEN))
+        parser = cls(settings, weights.empty_table(size * _WEIGHTS_PER_TOKEN, most_weights))
         numbers = {action: parser._actions.index(kept[action]) for action in kept}
         encoded = [
             Derivation(describe(tokens), [numbers[action] for action in actions])

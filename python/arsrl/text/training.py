@@ -15,9 +15,12 @@ from arsrl.arabic.tag_sets import converted, has_full_tags
 from arsrl.arabic.tags import family
 from arsrl.errors import InputError
 from arsrl.sentence import Sentence
+from arsrl.text.dictionary import Dictionary
 from arsrl.text.known import as_printed
+from arsrl.text.lexicon import commonest_first
 from arsrl.text.parser import Parser
 from arsrl.text.tagger import Tagger
+from arsrl.text.tagger_training import standalone_entries, train_tagger
 from arsrl.text.words import in_arabic
 
 _FOLDS = 3
@@ -28,7 +31,11 @@ class Training:
     """The tagged sentences of some corpora, brought to one tag set."""
 
     def __init__(
-        self, sentences: Iterable[Sentence], threads: int | None, progress: Progress | None
+        self,
+        sentences: Iterable[Sentence],
+        threads: int | None,
+        progress: Progress | None,
+        dictionary: Dictionary | None = None,
     ) -> None:
         self._threads, self._progress = threads, progress
         tagged = [in_arabic(s) for s in sentences if s.tokens and all(t.tag for t in s.tokens)]
@@ -44,6 +51,7 @@ class Training:
             )
         full = [has_full_tags(s.tokens) for s in tagged if _has_tree(s)]
         self.full_tags = 2 * sum(full) > len(full)
+        self._dictionary = dictionary if self.full_tags else None
         lemmas = KnownLemmas.of(tagged)
         tagged = [
             replace(
@@ -103,9 +111,11 @@ class Training:
 
     def _tagger(self, trees: Iterable[Sentence], step: str, *, quick: bool) -> Tagger:
         sentences = [*(s.tokens for s in trees if _has_words(s)), *self._only_words]
-        return Tagger.train(
+        entries = (entry for tokens in sentences for entry in standalone_entries(tokens))
+        return train_tagger(
             sentences,
             self._verbs,
+            self._dictionary and self._dictionary.with_entries(commonest_first(entries)),
             quick=quick,
             threads=self._threads,
             progress=self._reporter(step),

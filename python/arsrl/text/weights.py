@@ -11,7 +11,7 @@ from arsrl.errors import ModelError
 
 Table = NDArray[np.int16]
 
-_FEWEST, _MOST = 1 << 16, 1 << 23
+_FEWEST, MOST = 1 << 16, 1 << 23
 _LARGE_CORPUS = 50_000
 
 
@@ -23,8 +23,8 @@ class Schedule(NamedTuple):
     dropout: float
 
 
-def empty_table(wanted: int) -> Table:
-    size = min(max(wanted, _FEWEST), _MOST)
+def empty_table(wanted: int, most: int = MOST) -> Table:
+    size = min(max(wanted, _FEWEST), most)
     return np.zeros(size - size % 8, np.int16)  # Whole bytes, for `pack`.
 
 
