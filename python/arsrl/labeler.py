@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from arsrl.aliases import Progress
+from arsrl.corpus import role_names
 from arsrl.errors import InputError, OptionError
 from arsrl.files import StrPath, binary_output
 from arsrl.labeling import model_file
@@ -241,6 +242,7 @@ def train(
     placement = Placement(device=device)
     _check_placement(recipe, placement)
     work = Work(threads, cache_mb, progress or Work.progress, device)
+    sentences = role_names.checked(sentences)
     if not (pipeline or recipe.network):
         return Labeler(train_system(sentences, recipe, work))
     from arsrl.labeling.pipeline import train_pipeline

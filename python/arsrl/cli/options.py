@@ -28,8 +28,9 @@ To = Annotated[
     typer.Option(
         "--to",
         metavar="NAME",
-        help="Write jsonl, conll2012, conll2005, conllu, props or propbank, or a table of events "
-        "as csv or tsv. By default the output's extension tells, or else it is jsonl.",
+        help="Write jsonl, conll2012, conll2005, conllu, props or propbank; a table of events as "
+        "csv or tsv; or brat, with --output-dir. By default the output's extension tells, or else "
+        "it is jsonl.",
     ),
 ]
 Output = Annotated[
@@ -47,7 +48,7 @@ class StrictReading:
         typer.Option(
             metavar="NAME",
             help="The input's format: jsonl, conll2012, propbank-release, conll2005, props, "
-            "brackets, propbank or conllu. By default the name or the content tells.",
+            "brackets, propbank, conllu or brat. By default the name or the content tells.",
         ),
     ] = None
     encoding: Annotated[str, typer.Option(metavar="NAME", help="The input's encoding.")] = "utf-8"

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arsrl.corpus import brat
 from arsrl.corpus.formats import detect, format_of, named_format
 from arsrl.corpus.parts import File, Part
 from arsrl.corpus.pointer_lines import PointerLines, document_key
@@ -183,6 +184,9 @@ def _one_form(files: list[File]) -> File:
 def _add_folder(found: Selection, folder: Path, format: str | None, encoding: str) -> list[Source]:
     """Add a folder's parts, and return the pointer files whose trees are not in it."""
     sources = [Source(path, encoding) for path in listing(folder)]
+    if marked := {_stem(source.path) for source in sources if source.extension == "ann"}:
+        texts = {s for s in sources if s.extension == "txt" and _stem(s.path) in marked}
+        sources = [s for s in sources if s not in texts and s.path.name not in brat.CONFIGURATION]
     found.passed_over = {source.path: f"not a {format or 'corpus'} file" for source in sources}
     namesakes = defaultdict(list)
     for file in _corpus_files(sources, format):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from arsrl.corpus import (
     brackets,
+    brat,
     conll2005,
     conll2012,
     event_table,
@@ -63,6 +64,12 @@ FORMATS = {
             *("lemmas", "glosses", "vocalized forms", "inflection that the tags do not show"),
             *("text and offsets", "CoNLL-U's dependencies and comments"),
         ),
+    ),
+    "brat": Format(
+        brat.read,
+        ("ann",),
+        None,  # It is written as a folder.
+        ("words", "text and offsets", "rolesets", "predicates' kinds and voices", "document names"),
     ),
 }
 WRITTEN = tuple(name for name, format in FORMATS.items() if format.write)

@@ -154,7 +154,7 @@ def _sentence(
     for name, cells in columns.items():
         if len(cells) != length:
             raise _wrong(name, " ".join(cells), f"{length} cells with spaces between them")
-    return carried(
+    sentence = carried(
         record,
         Sentence,
         tokens=parsed.tokens,
@@ -168,6 +168,11 @@ def _sentence(
         original_tree=original or parsed.original_tree,
         columns=tuple(columns.items()),
     )
+    for found in record.propositions or ():
+        for argument in found.arguments or ():
+            if argument.text:
+                spans.check_text(argument.role, argument.text, sentence.text_of(argument.spans))
+    return sentence
 
 
 def _from_tokens(record: SentenceRecord, guess: LanguageGuess) -> Sentence:

@@ -88,7 +88,7 @@ class _Parses:
 
 def parses(source: Source) -> Layer | None:
     format = detect(source)
-    has_trees = format not in (None, "props", "propbank", "conllu")
+    has_trees = format not in (None, "props", "propbank", "conllu", "brat")
     return _Parses(File(source, format)) if format and has_trees else None
 
 

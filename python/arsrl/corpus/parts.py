@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arsrl.corpus import conll2012, pointers
+from arsrl.corpus import brat, conll2012, pointers
 from arsrl.corpus.formats import FORMATS
 from arsrl.corpus.pointer_lines import PointerLines, document_key
 from arsrl.corpus.source import Items, Source, to_the_fault
@@ -26,7 +26,13 @@ class Part(NamedTuple):
     @property
     def sources(self) -> list[Source]:
         lemmas = [self.lemmas] if self.lemmas else []
-        return [*(file.source for file in self.files), *self.pointers, *lemmas]
+        texts = [brat.text_of(file.source) for file in self.files if file.format == "brat"]
+        return [
+            *(file.source for file in self.files),
+            *self.pointers,
+            *lemmas,
+            *filter(None, texts),
+        ]
 
     def items(self) -> Items:
         return to_the_fault(self._read())

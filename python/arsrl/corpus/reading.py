@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from arsrl.corpus import folders, overlays, repeats, starter
+from arsrl.corpus import folders, overlays, repeats, role_names, starter
 from arsrl.corpus.counts import without_node
 from arsrl.corpus.formats import FORMATS, checked
 from arsrl.corpus.source import Fault, Items, check_encoding, to_the_fault
@@ -66,6 +66,13 @@ class Corpus:
 
     def items(self, report: Callable[[str], None] = _warn) -> Items:
         """Yield the sentences and, in their places, every problem."""
+        for item in self._items(report):
+            if isinstance(item, Sentence) and (faults := list(role_names.faults(item))):
+                yield from faults
+            else:
+                yield item
+
+    def _items(self, report: Callable[[str], None]) -> Items:
         items: Items
         if self._built_in:
             items = iter(starter.sentences(self._built_in))
@@ -80,11 +87,17 @@ class Corpus:
     def __iter__(self) -> Iterator[Sentence]:
         unmatched = arguments = 0
         reports: list[str] = []
-        for sentence in without_faults(self.items(reports.append), self._skip_bad, reports.append):
+        # A misspelt role stops only training: converting the corpus may be the way to correct it.
+        items = (self.items if self._skip_bad else self._items)(reports.append)
+        misspelt: Fault | None = None
+        for sentence in without_faults(items, self._skip_bad, reports.append):
+            misspelt = misspelt or next(role_names.faults(sentence), None)
             if self._trees:
                 missing, total = without_node(sentence)
                 unmatched, arguments = unmatched + missing, arguments + total
             yield sentence
+        if misspelt:
+            reports.append(f"{misspelt} `arsrl check` lists any others.")
         if arguments:
             reports.append(
                 f"{unmatched:,} of {arguments:,} arguments ({unmatched / arguments:.1%}) match no "

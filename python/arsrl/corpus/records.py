@@ -47,7 +47,7 @@ class TokenRecord(Record, frozen=True):
 class ArgumentRecord(Record, frozen=True):
     role: Role
     spans: tuple[Span, ...]
-    text: Any = UNSET  # Derived, as `offsets` is, and never read.
+    text: Any = UNSET  # Derived, as `offsets` is, and only checked.
     score: float | None = _NULL
     probability: float | None = None
     agreement: MorphologyRecord | None = None
@@ -110,6 +110,7 @@ class SpanWordRecord(Record, frozen=True):
 class SpanArgumentRecord(Record, frozen=True):
     role: Role
     span: Span
+    text: Any = None
 
 
 class SpanPropositionRecord(Record, frozen=True, kw_only=True):

@@ -218,8 +218,8 @@ class _Reader:
             return
         self.fields, self.has_roles = fields, False
         self.id_column = fields.index("ID") if "ID" in fields else -1
-        if "UP:PRED" in fields:  # If it is empty throughout, a labeler is to find the predicates.
-            lines = (line for at, line in self.source.all_lines() if at > number)
+        if "UP:PRED" in fields:  # While it is empty, a labeler is to find the predicates.
+            lines = self.source.opening().split("\n")[number:]
             rows = (cells_of(line, self.id_column == 0) for line in lines)
             column = fields.index("UP:PRED")
             self.has_roles = any(row[column] != EMPTY for row in rows if len(row) == len(fields))
@@ -248,9 +248,11 @@ class _Reader:
         elif self.text and not block.undecoded_line:
             self.first_unplaced = self.first_unplaced or block.place()
         header = [] if self.fields == STANDARD else [f"# global.columns = {' '.join(self.fields)}"]
+        propositions = tuple(_propositions(block, rows, columns))
+        self.has_roles = self.has_roles or bool(propositions)
         return Sentence(
             tuple(tokens),
-            propositions=tuple(_propositions(block, rows, columns)),
+            propositions=propositions,
             predicates="given" if self.has_roles else "unmarked",
             language=language,
             document=self.document,

@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TextIO
 
-from arsrl.corpus import brackets, propbank
-from arsrl.corpus.formats import OUTPUTS, TABLES, checked, named_format
+from arsrl.corpus import brackets, brat, propbank
+from arsrl.corpus.formats import FORMATS, OUTPUTS, TABLES, checked, named_format
 from arsrl.corpus.source import Source, split_name
 from arsrl.corpus.tokens import make_token
 from arsrl.errors import ArsrlWarning, OptionError
@@ -86,7 +86,7 @@ def output_format(output: StrPath | TextIO | None, format: str | None) -> str:
     ('props', 'jsonl')
     """
     if format is not None:
-        return checked(format, OUTPUTS)
+        return checked(format, [*OUTPUTS, "brat"])
     if not isinstance(output, str | os.PathLike):
         return "jsonl"
     _, extension = split_name(Path(output))
@@ -137,9 +137,12 @@ def write(
     propbank, which also writes its trees to a `.parse` file beside the output. Without it, the
     file's extension chooses, and one that stands for no format gets JSONL. Only JSONL holds
     everything; the others warn of what they drop. csv and tsv give the table of `arsrl.events`.
+    With brat, the output is a folder, to which the sentences are added.
     """
     format = output_format(output, format)
-    if output is not None and not isinstance(output, str | os.PathLike):
+    if format == "brat":
+        _write_brat(sentences, output)
+    elif output is not None and not isinstance(output, str | os.PathLike):
         write_streams(sentences, format, output)
     elif format == "propbank" and output is not None and is_replaceable(output):
         treebank = trees_path(Path(output))
@@ -148,6 +151,14 @@ def write(
     else:
         with text_output(output) as stream:
             write_streams(sentences, format, stream)
+
+
+def _write_brat(sentences: Iterable[Sentence], folder: StrPath | TextIO | None) -> None:
+    if not isinstance(folder, str | os.PathLike) or str(folder) == "-":
+        raise OptionError("brat's documents go in a folder. Name it with --output-dir.")
+    holds, seen, lost = FORMATS["brat"].holds, set[str](), Counter[str]()
+    brat.write_folder(_noting(sentences, holds, seen), Path(folder), lost)
+    _warn_of_losses("brat", seen.difference(holds), lost)
 
 
 def write_streams(
@@ -168,7 +179,11 @@ def write_streams(
         seen -= {"words", "tags", "trees", "empty elements and indices"}
     else:
         stream.writelines(writer(sentences, lost))
-    dropped = [*sorted(seen.difference(holds)), *(f"{what} ({n:,})" for what, n in lost.items())]
+    _warn_of_losses(format, seen.difference(holds), lost)
+
+
+def _warn_of_losses(format: str, layers: set[str], lost: Counter[str]) -> None:
+    dropped = [*sorted(layers), *(f"{what} ({n:,})" for what, n in lost.items())]
     if dropped:
         message = f"{format} drops {', '.join(dropped)}. JSONL keeps everything."
-        warnings.warn(message, ArsrlWarning, stacklevel=3)
+        warnings.warn(message, ArsrlWarning, stacklevel=4)

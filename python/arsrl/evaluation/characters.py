@@ -81,8 +81,9 @@ def compare(
 
 
 def _compared(truth: Spelled, passage: _Passage) -> Comparison:
-    # A span corpus has no way to mark a discontinuous argument.
-    joins_pieces = is_span_sentence(truth.sentence)
+    # Text with spans cannot mark a discontinuous argument, unless it comes from brat.
+    arguments = (a for found in truth.sentence.propositions for a in found.arguments)
+    joins_pieces = is_span_sentence(truth.sentence) and all(len(a.spans) < 2 for a in arguments)
     wanted = list(passage.marked(truth))
     given = [
         guess
