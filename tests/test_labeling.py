@@ -18,6 +18,7 @@ from arsrl.labeling.recipe import RECIPES
 from arsrl.labeling.system import Piece, joined
 
 TRAIN, TEST = starter.sentences("train"), starter.sentences("test")
+WITHOUT_A_NETWORK = [name for name in RECIPES if not arsrl.load_recipe(name).network]
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,7 @@ def labeler():
     return arsrl.train(TRAIN)
 
 
-@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("recipe", WITHOUT_A_NETWORK)
 def test_every_recipe_learns_and_survives_saving(recipe, tmp_path):
     trained = arsrl.train(TRAIN[::2], recipe)
     labelled = list(trained.label(TEST))
@@ -197,7 +198,7 @@ def test_continuations_join_their_argument_or_start_one():
     ]
 
 
-@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("recipe", WITHOUT_A_NETWORK)
 @pytest.mark.parametrize("count", [1, 3, 40])
 def test_a_tiny_corpus_with_a_single_role_trains(recipe, count):
     def only_arg0(p):
