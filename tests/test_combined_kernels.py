@@ -12,7 +12,7 @@ from arsrl._core import Examples
 from arsrl.errors import InputError, OptionError
 from arsrl.svm.kernels import DenseRbf, Pairs, PartialTreeKernel, Polynomial, Product, TreeKernel
 from arsrl.svm.machine import Machine
-from arsrl.svm.samples import to_examples
+from arsrl.svm.samples import Table
 from arsrl.svm.solving import Values, optimize, solve
 
 SIMPLE = [TreeKernel(0, weight=0.5), PartialTreeKernel(0), Polynomial(0, 2), DenseRbf(0, 0.1)]
@@ -29,7 +29,9 @@ def columns(size, count):
     for column in range(count):
         samples, _ = slow.random_problem(random.Random(size + column), size)
         rows = np.random.default_rng([size, column]).integers(-2, 3, (size, 5))
-        sets.append(Examples.beside([to_examples(samples), Examples.from_dense(rows.astype("f4"))]))
+        sets.append(
+            Examples.beside([Table(samples).examples(), Examples.from_dense(rows.astype("f4"))])
+        )
     return sets
 
 
@@ -63,14 +65,14 @@ def test_values_sums_and_the_default_c_follow_the_definition(part):
 
 
 def test_missing_columns_give_zero():
-    trees, whole = to_examples(["(A b)"]), Examples.beside(columns(3, 2))
+    trees, whole = Table(["(A b)"]).examples(), Examples.beside(columns(3, 2))
     for part in (Pairs(Polynomial(0)), Pairs(DenseRbf(0), True), COMBINED[-2]):
         assert not _core.gram(trees, whole, [part]).any()
         assert not _core.gram(whole, trees, [part]).any()
 
 
 def test_a_product_out_of_range_is_refused():
-    large, factor = to_examples([{1: 1e3}]), [Polynomial(0, normalize=False)]
+    large, factor = Table([{1: 1e3}]).examples(), [Polynomial(0, normalize=False)]
     with pytest.raises(InputError, match="Normalise its factors"):
         _core.gram(large, large, [Product([factor, factor])])
     with pytest.raises(OptionError, match="needs a factor"):
@@ -81,7 +83,10 @@ def test_a_product_out_of_range_is_refused():
 
 def test_weighted_examples_under_a_product_have_the_solution_of_libsvm():
     samples, labels = slow.random_problem(random.Random(0), 700)
-    examples, parts = to_examples(samples), [Product([[PartialTreeKernel(0)], [Polynomial(0)]])]
+    examples, parts = (
+        Table(samples).examples(),
+        [Product([[PartialTreeKernel(0)], [Polynomial(0)]])],
+    )
     weights, matrix = np.arange(1, 701) % 4 + 0.5, _core.gram(examples, examples, parts)
     ours, _ = Machine.fit(examples, parts, labels, [1], c=1, weights=weights, tolerance=1e-5)
     theirs = SVC(kernel="precomputed", tol=1e-6).fit(matrix, labels, weights)
@@ -92,7 +97,7 @@ def test_weighted_examples_under_a_product_have_the_solution_of_libsvm():
 @pytest.mark.parametrize(("size", "unit"), [(300, 1e-4), (300, 1e5), (1700, 1)])
 def test_regression_has_the_solution_of_libsvm_in_any_unit(size, unit):
     samples, labels = slow.random_problem(random.Random(1), size, classes=4)
-    examples, parts = to_examples(samples), [TreeKernel(0), Polynomial(0)]
+    examples, parts = Table(samples).examples(), [TreeKernel(0), Polynomial(0)]
     values = 7 + np.array(labels) + np.random.default_rng(0).normal(0, 0.2, size)
     matrix = _core.gram(examples, examples, parts)
     task = Values(unit * values, 0.2 * unit)

@@ -22,7 +22,7 @@ from arsrl.features.vectors import VECTORS, quantized
 from arsrl.labeling.export import write_examples
 from arsrl.svm.kernels import DensePolynomial, DenseRbf, Polynomial, TreeKernel
 from arsrl.svm.machine import Machine
-from arsrl.svm.samples import to_examples
+from arsrl.svm.samples import Table
 
 TRAIN, TEST = starter.sentences("train")[::3], starter.sentences("test")[::3]
 MIXED = [TreeKernel(0, weight=0.2), Polynomial(0, 2), DensePolynomial(0, 3, 0.05, weight=0.7)]
@@ -37,7 +37,7 @@ def mixed(size, width=20):
     samples, labels = slow.random_problem(random.Random(size), size, classes=3)
     rows = normal(size, width)
     rows[np.arange(size), labels] += 2
-    return Examples.beside([to_examples(samples), Examples.from_dense(rows)]), labels
+    return Examples.beside([Table(samples).examples(), Examples.from_dense(rows)]), labels
 
 
 @pytest.mark.parametrize("width", [1, 7, 300])
@@ -193,7 +193,7 @@ def test_a_recipe_with_vectors_trains_saves_and_explains(tmp_path, monkeypatch):
     [
         ("poly3(tag)", "unknown tree or vectors 'tag'. Did you mean 'tags'"),
         ("poly9(tags)", "unknown kernel for tags: 'poly9'"),
-        ("poly3(ast)", "Choose from: sst"),
+        ("poly3(ast)", "unknown kernel for ast: 'poly3'"),
         ("rbf", r"rbf\(NAME\)"),
     ],
 )

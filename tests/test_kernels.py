@@ -11,18 +11,19 @@ from hypothesis import strategies as st
 import slow_kernels as slow
 from arsrl.errors import InputError, ModelError, OptionError
 from arsrl.svm import gram_matrix
+from arsrl.svm.gram import KernelSettings
 from arsrl.svm.machine import Machine
-from arsrl.svm.samples import kernel_parts, to_examples
+from arsrl.svm.samples import Table
 
 PAIRS = Path(__file__).parent / "cases" / "kernel-pairs.jsonl"
 
 
 def both_ways(rows, columns, **kernel):
     """Check that kernel rows and weighted sums agree, and return the matrix."""
-    matrix, support = gram_matrix(rows, columns, **kernel), to_examples(rows)
-    parts = kernel_parts(support.columns, **kernel)
+    matrix, support = gram_matrix(rows, columns, **kernel), Table(rows).examples()
+    parts = KernelSettings(**kernel).parts(support.columns)
     machine = Machine(parts, support, np.eye(len(rows)), np.zeros(len(rows)))
-    sums = machine.decision_function(to_examples(columns)).T
+    sums = machine.decision_function(Table(columns).examples()).T
     np.testing.assert_allclose(sums, matrix, rtol=1e-5, atol=1e-12)
     return matrix
 
@@ -103,8 +104,8 @@ def test_neither_the_tile_nor_the_threads_change_a_value(name):
     texts = [
         f"(S {''.join(slow.random_tree(rng, 2) for _ in range(1 + n % 5))})" for n in range(2100)
     ]
-    examples, weights = to_examples(texts), np.random.default_rng(5).normal(size=(2100, 2))
-    parts = kernel_parts(examples.columns, tree_kernel=name)
+    examples, weights = Table(texts).examples(), np.random.default_rng(5).normal(size=(2100, 2))
+    parts = KernelSettings(tree_kernel=name).parts(examples.columns)
     machine = Machine(parts, examples, weights, np.zeros(2))
     whole = machine.decision_function(examples, 3)
     for row in range(0, 2100, 211):
@@ -190,8 +191,8 @@ def test_values_out_of_range_are_refused():
 @given(st.lists(slow.trees(), min_size=1, max_size=5), st.data())
 def test_damaged_arrays_give_examples_or_a_clear_error(forest, data):
     samples = [(slow.brackets(tree), {1: 1.0, at + 2: 0.5}) for at, tree in enumerate(forest)]
-    support = to_examples(samples)
-    parts = kernel_parts(support.columns)
+    support = Table(samples).examples()
+    parts = KernelSettings().parts(support.columns)
     arrays = Machine(parts, support, np.ones((len(support), 1)), np.zeros(1)).to_arrays()
     name = data.draw(st.sampled_from(sorted(n for n in arrays if arrays[n].dtype.kind in "ui")))
     damaged = arrays[name].copy()

@@ -17,7 +17,8 @@ from sklearn.svm import SVC
 
 from arsrl.errors import InputError, OptionError
 from arsrl.svm import TreeKernelSVC, gram_matrix
-from arsrl.svm.samples import kernel_parts, to_examples
+from arsrl.svm.gram import KernelSettings
+from arsrl.svm.samples import Table
 from arsrl.svm.solving import solve
 from slow_kernels import random_problem
 
@@ -60,7 +61,7 @@ def test_the_thread_count_does_not_change_the_model(large):
 
 
 def python(code, **environment):
-    paths = {"PYTHONPATH": str(Path(__file__).parent)}
+    paths = {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path])}
     return subprocess.Popen(
         [sys.executable, "-c", code],
         env=os.environ | paths | environment,
@@ -73,16 +74,20 @@ PRELUDE = """
 import random
 from slow_kernels import random_problem
 from arsrl import _core
-from arsrl.svm.samples import kernel_parts, to_examples
+from arsrl.svm.gram import KernelSettings
+from arsrl.svm.samples import Table
 from arsrl.svm.solving import solve
 samples, labels = random_problem(random.Random(0), 5000)
-examples = to_examples(samples)
-parts = kernel_parts(examples.columns)
+examples = Table(samples).examples()
+parts = KernelSettings().parts(examples.columns)
 """
 
 
 def test_the_instruction_set_does_not_change_the_model():
-    code = PRELUDE + "print(_core.instructions(), solve(examples, parts, labels, [1]).coefficients)"
+    code = f"""{PRELUDE}
+parts += KernelSettings(tree_kernel="ptk", combination="product").parts(examples.columns)
+print(_core.instructions(), solve(examples, parts, labels, [1]).coefficients)
+"""
     runs = [python(code, ARSRL_SIMD=limit) for limit in ("", "avx2", "none")]
     names, models = zip(*(run.communicate()[0].split(" ", 1) for run in runs), strict=True)
     assert names[1] != "avx512"
@@ -112,8 +117,8 @@ except KeyboardInterrupt:
 
 
 def test_other_threads_run_and_progress_rises(large):
-    examples, reports, ticks = to_examples(large[0]), [], []
-    arguments = (examples, kernel_parts(examples.columns), large[1], [0, 1, 2])
+    examples, reports, ticks = Table(large[0]).examples(), [], []
+    arguments = (examples, KernelSettings().parts(examples.columns), large[1], [0, 1, 2])
     worker = threading.Thread(target=solve, args=arguments, kwargs={"progress": reports.append})
     worker.start()
     while worker.is_alive():
@@ -126,8 +131,8 @@ def test_other_threads_run_and_progress_rises(large):
 
 def test_a_small_cache_is_kept_to_and_gives_the_same_optimum():
     samples, labels = random_problem(random.Random(3), 2000, classes=3)
-    examples = to_examples(samples)
-    arguments = (examples, kernel_parts(examples.columns), labels, [0, 1, 2])
+    examples = Table(samples).examples()
+    arguments = (examples, KernelSettings().parts(examples.columns), labels, [0, 1, 2])
     small, roomy = solve(*arguments, cache_mb=0.1), solve(*arguments)
     assert 0 < small.cache_bytes <= 0.1 * 2**20 < roomy.cache_bytes
     np.testing.assert_allclose(small.objectives, roomy.objectives, rtol=1e-5)
@@ -198,7 +203,7 @@ def test_unscaled_features_keep_their_precision():
     np.testing.assert_allclose(model.decision_function(x), values, atol=1e-6)
     primal = weights @ weights / 2 + np.maximum(0, 1 - signs * values).sum()
     assert model.dual_objective_[0] == pytest.approx(primal, rel=1e-3)
-    with pytest.raises(InputError, match="3 features, but the model was fitted on 4"):
+    with pytest.raises(InputError, match="3 features, but TreeKernelSVC is expecting 4"):
         model.predict(x[:, :3])
     with pytest.raises(OptionError, match="settings are numbers"):
         TreeKernelSVC(gamma="scale").fit(x, signs)

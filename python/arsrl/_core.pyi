@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arsrl.features.feature_set import Conjunction
-from arsrl.features.trees import Parsed
 from arsrl.svm.kernels import Part, Simple
+from arsrl.svm.parses import Parsed
 from arsrl.svm.solving import Classes, Settings, Values
 from arsrl.text.choices import Example, Piece
 from arsrl.text.labels import Tag

@@ -132,3 +132,5 @@ def _decision_lines(decision: "Decision") -> Iterator[str]:
         ("rival", decision.rivals),
     ):
         yield from (f"    {title:9}{value:+.3f}  {name}" for name, value in shares)
+    for name in decision.unlisted:
+        yield f"    {name} has no fragments or features to list."

@@ -1,4 +1,4 @@
-"""A recipe's kernel, such as `poly2+0.2*ast+poly3(encoder)`, as parts and their columns."""
+"""A recipe's kernel, such as `poly2+0.2*ast+poly3*ptk(scf)`, as parts and their columns."""
 
 import re
 from typing import Any, Literal
@@ -6,7 +6,16 @@ from typing import Any, Literal
 from arsrl.errors import OptionError, unknown
 from arsrl.features.trees import TREES
 from arsrl.features.vectors import LENGTH, VECTORS
-from arsrl.svm.kernels import DensePolynomial, DenseRbf, Part, Polynomial, Simple, TreeKernel
+from arsrl.svm.kernels import (
+    TREE_KERNELS,
+    DensePolynomial,
+    DenseRbf,
+    Part,
+    Polynomial,
+    Product,
+    Simple,
+    configured,
+)
 
 Kind = Literal["trees", "features", "dense"]
 """Of a column."""
@@ -14,7 +23,7 @@ Kind = Literal["trees", "features", "dense"]
 _DEGREES = range(1, 7)
 _TO_COSINE = 1 / LENGTH**2
 KERNELS: dict[Kind, dict[str, Simple]] = {
-    "trees": {"sst": TreeKernel(0)},
+    "trees": {**TREE_KERNELS},
     "features": {f"poly{degree}": Polynomial(0, degree) for degree in _DEGREES},
     "dense": {
         **{f"poly{degree}": DensePolynomial(0, degree, _TO_COSINE) for degree in _DEGREES},
@@ -22,30 +31,46 @@ KERNELS: dict[Kind, dict[str, Simple]] = {
     },
 }
 
-_TERM = re.compile(r"(?:(\d+\.?\d*|\.\d+)\*)?(.*)", re.DOTALL)
+_NUMBER = r"\d+\.?\d*|\.\d+"
+_TERM = re.compile(rf"(?:({_NUMBER})\*)?(.*)", re.DOTALL)
+_DECAYS = ("decay", "node_decay")
 
 
-def _named(name: str) -> tuple[Simple, Kind, str]:
-    """Return the kernel that a term names, and its column's kind and name."""
+def _tuned(kernel: Simple, name: str, options: list[str]) -> Simple:
+    """Apply the options of a term such as `ptk(ast,node_decay=0.8)`."""
+    known = [key for key in _DECAYS if key in kernel._fields]
+    for option in options:
+        key, _, value = option.partition("=")
+        if key not in known or not re.fullmatch(_NUMBER, value):
+            takes = " and ".join(f"{key}=NUMBER" for key in known) or "no settings"
+            raise OptionError(f"the kernel {name} takes {takes}, not {option!r}.")
+        kernel = configured(kernel, **{key: float(value)})
+    return kernel
+
+
+def _named(name: str, settings: dict[str, Any]) -> tuple[Simple, Kind, str]:
+    """Return the kernel that a factor names, and its column's kind and name."""
     if name in TREES:
-        return KERNELS["trees"]["sst"], "trees", name
+        return configured(KERNELS["trees"]["sst"], **settings), "trees", name
     if name in KERNELS["features"]:
-        return KERNELS["features"][name], "features", ""
+        return configured(KERNELS["features"][name], **settings), "features", ""
     if not (call := re.fullmatch(r"(\w+)\((.*)\)", name)):
         if name in KERNELS["dense"]:
             raise OptionError(f"the kernel {name!r} needs the name of some vectors: {name}(NAME).")
+        if name in KERNELS["trees"]:
+            raise OptionError(f"the kernel {name!r} needs the name of a tree, as in {name}(ast).")
         raise unknown("kernel", name, [*KERNELS["features"], *TREES])
-    kernel, column = call.groups()
+    kernel, (column, *options) = call[1], call[2].split(",")
     if column not in TREES and column not in VECTORS:
         raise unknown("tree or vectors", column, [*TREES, *VECTORS])
     kind: Kind = "trees" if column in TREES else "dense"
     if kernel not in KERNELS[kind]:
         raise unknown(f"kernel for {column}:", kernel, KERNELS[kind])
-    return KERNELS[kind][kernel], kind, column
+    return _tuned(configured(KERNELS[kind][kernel], **settings), kernel, options), kind, column
 
 
 class Kernel:
-    """A weighted sum. Each of the `settings` goes to the parts that have a field of its name."""
+    """A weighted sum of products. Each of the `settings` goes to the kernels with such a field."""
 
     def __init__(self, text: str, **settings: Any) -> None:
         self.names: list[str] = []
@@ -53,12 +78,16 @@ class Kernel:
         self.columns: dict[Kind, list[str]] = {kind: [] for kind in KERNELS}
         for term in text.lower().replace(" ", "").split("+"):
             weight, name = _TERM.findall(term)[0]
-            part, kind, column = _named(name)
-            columns = self.columns[kind]
-            # SVM-Light-TK pairs trees by position, so each term has its own, even if it repeats.
-            if kind == "trees" or column not in columns:
-                columns.append(column)
-            index = len(columns) - 1 if kind == "trees" else columns.index(column)
-            own = {key: value for key, value in settings.items() if key in part._fields}
-            self.parts.append(part._replace(column=index, weight=float(weight or 1), **own))
+            factors = [self._placed(*_named(factor, settings)) for factor in name.split("*")]
+            part = factors[0] if len(factors) == 1 else Product([[factor] for factor in factors])
+            self.parts.append(part._replace(weight=float(weight or 1)))
             self.names.append(name)
+
+    def _placed(self, kernel: Simple, kind: Kind, column: str) -> Simple:
+        columns = self.columns[kind]
+        # SVM-Light-TK pairs trees by position, so each term has its own, even if it repeats.
+        if kind == "trees" or column not in columns:
+            columns.append(column)
+        return kernel._replace(
+            column=len(columns) - 1 if kind == "trees" else columns.index(column)
+        )

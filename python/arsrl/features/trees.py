@@ -9,8 +9,7 @@ from arsrl._core import Examples
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.sentence import Morphology
-
-_Chains = Sequence[Sequence[str]]
+from arsrl.svm.parses import Chains, Joined, Parsed
 
 # As Figure 4 of the 2008 paper names and orders them.
 _FEATURES = {
@@ -46,23 +45,6 @@ class Shape(NamedTuple):
         return {"word", *(_FEATURES.values() if self.enriched else ())} if self.words else set()
 
 
-class Joined(NamedTuple):
-    """The nodes to join: the predicate with each candidate."""
-
-    predicate: int
-    candidates: Sequence[int]
-
-
-class Parsed(NamedTuple):
-    """A sentence's nodes in preorder."""
-
-    labels: Sequence[str]
-    parents: Sequence[int]
-    words: Sequence[_Chains]
-    """For each tag, the unary chains below it."""
-    frames: Sequence[Joined]
-
-
 TREES = {
     "ast": Shape(),
     "east": Shape(enriched=True),
@@ -75,13 +57,13 @@ TREES = {
 
 
 @lru_cache(maxsize=1 << 14)
-def _enriched(morphology: Morphology) -> _Chains:
+def _enriched(morphology: Morphology) -> Chains:
     # The paper keeps NULL features too. They make all words alike, and EAST alone much worse.
     values = ((name, getattr(morphology, field)) for name, field in _FEATURES.items())
     return [("FEAT", name, value) for name, value in values if value]
 
 
-def _words(parse: Parse, shape: Shape) -> list[_Chains]:
+def _words(parse: Parse, shape: Shape) -> list[Chains]:
     if not shape.words:
         return [()] * len(parse.words)
     if not shape.enriched:

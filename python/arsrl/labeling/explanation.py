@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -20,8 +20,8 @@ from arsrl.labeling.origins import Origin, Texts, texts_of
 from arsrl.labeling.roles import group_of
 from arsrl.labeling.system import System
 from arsrl.sentence import Sentence, Span
-from arsrl.svm.attribution import contributions, feature_shares, fragment_shares
-from arsrl.svm.kernels import Polynomial, TreeKernel
+from arsrl.svm.attribution import contributions, feature_shares, fragment_shares, has_fragments
+from arsrl.svm.kernels import DensePolynomial, DenseRbf, Polynomial
 
 
 class Share(NamedTuple):
@@ -58,6 +58,8 @@ class Decision:
     fragments: list[Share]
     rivals: list[Share]
     """The other classes with the highest decision values."""
+    unlisted: list[str] = field(default_factory=list)
+    """The parts over trees or features that have no `fragments` or `features` to list."""
 
 
 @dataclass(frozen=True)
@@ -187,9 +189,9 @@ def _decision(
 
     features: dict[str, float] = defaultdict(float)
     fragments: dict[str, float] = defaultdict(float)
-    # Any other kernel has its share as a part, and no finer reasons.
+    unlisted = []
     for name, part, own in zip(extractor.kernel.names, machine.parts, shares, strict=True):
-        if isinstance(part, TreeKernel):
+        if has_fragments(part):
             found = fragment_shares(machine, example, part, output)
             for text, value in found.items():
                 fragments[f"{name} {text}"] += sign * value
@@ -197,6 +199,8 @@ def _decision(
             for feature, value in feature_shares(machine, example, part, own).items():
                 # The copies of a feature that counts several times have primes in their names.
                 features[re.sub("'*=", "=", feature, count=1)] += value
+        elif not isinstance(part, DensePolynomial | DenseRbf):
+            unlisted.append(name)
 
     totals, origins = shares.sum(axis=0), classifier.origins.split(b"\n")
 
@@ -225,4 +229,5 @@ def _decision(
         features=_heaviest(features, top),
         fragments=_heaviest(fragments, top),
         rivals=[] if step == "boundary" else [Share(name, values[name]) for name in rivals[:3]],
+        unlisted=unlisted,
     )

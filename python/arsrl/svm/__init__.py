@@ -1,14 +1,15 @@
-"""Support vector machines over bracketed trees and sparse vectors."""
+"""Support vector machines over trees and vectors."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from arsrl.svm.estimator import TreeKernelSVC as TreeKernelSVC
-    from arsrl.svm.samples import gram_matrix as gram_matrix
+    from arsrl.svm.estimator import TreeKernelSVR as TreeKernelSVR
+    from arsrl.svm.gram import gram_matrix as gram_matrix
 
 # Loaded on first use: `arsrl svm` needs neither numpy nor scikit-learn.
-_HOMES = {"TreeKernelSVC": "estimator", "gram_matrix": "samples"}
+_HOMES = {"TreeKernelSVC": "estimator", "TreeKernelSVR": "estimator", "gram_matrix": "gram"}
 __all__ = list(_HOMES)
 
 

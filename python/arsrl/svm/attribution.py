@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arsrl import _core
 from arsrl._core import Examples
-from arsrl.svm.kernels import Polynomial, TreeKernel
+from arsrl.svm.kernels import Part, Polynomial, TreeKernel
 from arsrl.svm.machine import Machine
 
 MAX_PRODUCTIONS = 3
@@ -80,6 +80,11 @@ def _small_fragments(tree: str) -> list[tuple[str, int]]:
         for node in _parsed(tree)
         for fragment in _fragments(node, MAX_PRODUCTIONS if len(node.children) <= 30 else 1)
     ]
+
+
+def has_fragments(part: Part) -> TypeGuard[TreeKernel]:
+    """Whether `fragment_shares` holds for a part, as it does only for plain subset trees."""
+    return isinstance(part, TreeKernel) and part.subsets and not part.leaves
 
 
 def fragment_shares(

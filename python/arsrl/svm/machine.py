@@ -11,7 +11,7 @@ from arsrl._core import Examples
 from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
 from arsrl.svm.kernels import Part
-from arsrl.svm.solving import solve
+from arsrl.svm.solving import PRECISE_TOLERANCE, TOLERANCE, Classes, Values, optimize
 
 
 class Machine:
@@ -24,13 +24,20 @@ class Machine:
         coefficients: NDArray[np.float64],
         intercepts: NDArray[np.float64],
         threads: int | None = None,
+        precise: bool = False,
     ) -> None:
+        self.precise = precise
         self.parts = list(parts)
         self.support = support
         self.coefficients = coefficients
         self.intercepts = intercepts
         self._core = _core.Machine(
-            parts, support, coefficients.tobytes(), intercepts.tolist(), threads=threads
+            parts,
+            support,
+            coefficients.tobytes(),
+            intercepts.tolist(),
+            precise=precise,
+            threads=threads,
         )
 
     @classmethod
@@ -40,15 +47,29 @@ class Machine:
         parts: Sequence[Part],
         classes: Sequence[int],
         positives: Sequence[int],
+        **settings: Any,
+    ) -> tuple["Machine", _core.Solution]:
+        """Train a machine for each class in `positives`."""
+        return cls.learn(examples, parts, Classes(classes, positives), **settings)
+
+    @classmethod
+    def learn(
+        cls,
+        examples: Examples,
+        parts: Sequence[Part],
+        task: Classes | Values,
         *,
+        tolerance: float = TOLERANCE,
         threads: int | None = None,
         **settings: Any,
     ) -> tuple["Machine", _core.Solution]:
-        """Train a machine for each class in `positives`. `settings` are those of `solve`."""
-        solution = solve(examples, parts, classes, positives, threads=threads, **settings)
+        """Train for any task. `settings` are those of `optimize`."""
+        solution = optimize(examples, parts, task, tolerance=tolerance, threads=threads, **settings)
         support = examples.select(solution.support, threads=threads)
-        coefficients = np.array(solution.coefficients).reshape(-1, len(positives))
-        return cls(parts, support, coefficients, np.array(solution.intercepts), threads), solution
+        intercepts = np.array(solution.intercepts)
+        coefficients = np.array(solution.coefficients).reshape(-1, len(intercepts))
+        precise = tolerance < PRECISE_TOLERANCE
+        return cls(parts, support, coefficients, intercepts, threads, precise), solution
 
     def decision_function(
         self, examples: Examples, threads: int | None = None
@@ -68,7 +89,9 @@ class Machine:
         }
 
     @classmethod
-    def from_arrays(cls, parts: Sequence[Part], arrays: Mapping[str, NDArray[Any]]) -> "Machine":
+    def from_arrays(
+        cls, parts: Sequence[Part], arrays: Mapping[str, NDArray[Any]], precise: bool = False
+    ) -> "Machine":
         support = Examples.from_arrays(
             {name: array.tobytes() for name, array in arrays.items() if array.dtype == np.uint8},
             {name: array.tobytes() for name, array in arrays.items() if array.dtype == np.uint32},
@@ -79,7 +102,7 @@ class Machine:
         if not inside or cells.shape != arrays["coefficients"].shape:
             raise ModelError("a coefficient belongs to no support vector")
         coefficients.ravel()[cells] = arrays["coefficients"]
-        return cls(parts, support, coefficients, intercepts)
+        return cls(parts, support, coefficients, intercepts, precise=precise)
 
     def __reduce__(self) -> tuple[Callable[..., "Machine"], tuple[Any, ...]]:
-        return Machine.from_arrays, (self.parts, self.to_arrays())
+        return Machine.from_arrays, (self.parts, self.to_arrays(), self.precise)

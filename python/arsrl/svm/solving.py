@@ -9,6 +9,7 @@ from arsrl.errors import ArsrlWarning
 from arsrl.svm.kernels import Part
 
 CACHE_MB = 200.0
+TOLERANCE = 0.001
 PRECISE_TOLERANCE = 1e-7
 """A lower tolerance is finer than 32-bit floats, so all arithmetic then has 64 bits."""
 
@@ -49,14 +50,16 @@ def optimize(
     c: float | None = None,
     cost_factor: float = 1.0,
     weights: Sequence[float] | None = None,
-    tolerance: float = 0.001,
+    tolerance: float = TOLERANCE,
+    acceptable: float = 0.0,
     cache_mb: float = CACHE_MB,
     threads: int | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> _core.Solution:
     """Learn classes or values. With no `c`, SVM-Light's default is used.
 
-    An example counts as often as its weight says, in its bound and in the default `c`.
+    An example counts as often as its weight says, in its bound and in the default `c`. A
+    warning says if the gap left is above both `tolerance` and `acceptable`.
     """
     solution = _core.solve(
         examples,
@@ -68,7 +71,7 @@ def optimize(
         threads=threads,
         progress=progress,
     )
-    if solution.gap > tolerance:
+    if solution.gap > (tolerance := max(tolerance, acceptable)):
         message = (
             f"the solver stopped {solution.gap:.2g} from optimality, short of the tolerance "
             f"{tolerance:g}. Lower C, scale the features or raise the tolerance."
