@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from arsrl.cli.inputs import corpus_or_text
+from arsrl.cli.inputs import opened as opened_input
 from arsrl.errors import ArsrlWarning, InputError, OptionError
 from corpus_samples import EXAMPLES, read_text, saved
 
@@ -15,7 +15,7 @@ ONE, TWO = "وصل الوزير إلى المدينة", "ثم غادر في ال
 
 def opened(path, text=None, **options):
     defaults = {"format": None, "encoding": "utf-8", "morphology": None, "trees": None}
-    return list(corpus_or_text(path, text, **{"may_be_text": True, **defaults, **options}))
+    return list(opened_input(path, text, **{"may_be_text": True, **defaults, **options}))
 
 
 @pytest.fixture(params=["file", "standard input"])

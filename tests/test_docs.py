@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SELF_CONTAINED = ("README", "labeling", "explaining", "raw-text", "recipes", "svm", "starter")
-SELF_CONTAINED += ("events",)
+SELF_CONTAINED += ("events", "documents", "who-said-what")
 NEEDS_A_CORPUS = re.compile(r"DIR/|treebank/|skeletons/|dev\.jsonl")
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from arsrl.aliases import Progress
+from arsrl.batching import promptly
 from arsrl.corpus import role_names
 from arsrl.errors import InputError, OptionError
 from arsrl.files import StrPath, binary_output
@@ -21,8 +22,11 @@ from arsrl.shipped import STARTER, model_path
 from arsrl.svm.solving import CACHE_MB
 
 if TYPE_CHECKING:
+    from arsrl.documents.labeling import LabelledDocuments
     from arsrl.text import FrontEnd
+    from arsrl.text.splitting import Passage
 
+_T = TypeVar("_T")
 _AS_TRAINED = Placement()
 
 
@@ -52,15 +56,23 @@ class Labeler:
         *,
         find_predicates: bool = False,
         threads: int | None = None,
+        live: bool = False,
     ) -> Iterator[Sentence]:
         """Yield the sentences in order, each with the model's roles in place of any it had.
 
         Predicates come from the input, unless it marks none or `find_predicates` is set. A model
         that `reads_text` first adds the tags and trees that are missing.
+
+        Results come a batch at a time. With `live`, a batch also ends where the input pauses. For
+        that, another thread draws the input, which some sources, such as SQLite, do not allow.
         """
         _check_sentences(sentences)
-        completed = self._completed(map(_without_cuts, sentences), threads)
-        return self.system.label(completed, find=find_predicates, threads=threads)
+
+        def label(some: Iterable[Sentence]) -> Iterator[Sentence]:
+            completed = self._completed(map(_without_cuts, some), threads)
+            return self.system.label(completed, find=find_predicates, threads=threads)
+
+        return _run(label, sentences, live)
 
     def _completed(self, sentences: Iterable[Sentence], threads: int | None) -> Iterable[Sentence]:
         """Add the missing tags and trees, unless a network must find the spans first."""
@@ -89,6 +101,7 @@ class Labeler:
         one_per_line: bool = False,
         analyzer: str = "trained",
         threads: int | None = None,
+        live: bool = False,
     ) -> Iterator[Sentence]:
         """Yield the labelled sentences of raw Arabic text: a string, several, or an open file.
 
@@ -100,11 +113,55 @@ class Labeler:
         >>> [(a.role, sentence.text_of(a.spans)) for a in sentence.propositions[0].arguments]
         [('ARG0', 'الوزير'), ('ARG1', 'مدرسة'), ('ARGM-LOC', 'في بيروت')]
         """
-        tagged = self._text_stages().tag_text(
-            text, one_per_line=one_per_line, analyzer=cast(Any, analyzer), threads=threads
+        from arsrl.text.splitting import split
+
+        passages = split(text, one_per_line=one_per_line)
+        return self._label_passages(passages, predicates, analyzer, threads, live)
+
+    def label_documents(
+        self,
+        rows: Iterable[Any],
+        *,
+        text_column: str = "text",
+        id_column: str = "id",
+        predicates: Sequence[str | int] | None = None,
+        one_per_line: bool = False,
+        analyzer: str = "trained",
+        threads: int | None = None,
+        live: bool = False,
+    ) -> "LabelledDocuments":
+        """Like `label_text`, for mappings that each have an id and a text, or for a `DataFrame`.
+
+        Each sentence has its row's id as `document`, an `offset` within that row's text, and the
+        other keys as `metadata`. The result also counts `documents`, and those `without_events`.
+
+        >>> rows = [{"id": 7, "text": "وصل الوفد. ثم غادر.", "city": "عمان"}]
+        >>> [(s.document, s.offset, s.metadata) for s in load("starter").label_documents(rows)]
+        [('7', 0, {'city': 'عمان'}), ('7', 11, {'city': 'عمان'})]
+        """
+        from arsrl.documents.labeling import LabelledDocuments
+        from arsrl.documents.rows import Columns, given_documents
+
+        return LabelledDocuments(
+            given_documents(rows, Columns(text_column, id_column)),
+            lambda passages: self._label_passages(passages, predicates, analyzer, threads, live),
+            one_per_line=one_per_line,
         )
-        own_tags = analyzer == "trained" or not self.recipe.network
-        return self._label_words(tagged, predicates, threads, own_tags=own_tags)
+
+    def _label_passages(
+        self,
+        passages: Iterable["Passage"],
+        names: Sequence[str | int] | None,
+        analyzer: str,
+        threads: int | None,
+        live: bool,
+    ) -> Iterator[Sentence]:
+        def label(some: Iterable["Passage"]) -> Iterator[Sentence]:
+            tagged = self._text_stages().tag_passages(some, analyzer=analyzer, threads=threads)
+            own_tags = analyzer == "trained" or not self.recipe.network
+            return self._label_words(tagged, names, threads, own_tags=own_tags)
+
+        return _run(label, passages, live)
 
     def label_tokens(
         self,
@@ -112,12 +169,18 @@ class Labeler:
         *,
         predicates: Sequence[str | int] | None = None,
         threads: int | None = None,
+        live: bool = False,
     ) -> Iterator[Sentence]:
         """Like `label_text`, for lists of tokens whose clitics are already split."""
         from arsrl.text import given
 
-        untagged = given.sentences(sentences, self._text_stages().tag_text)
-        return self._label_words(untagged, predicates, threads, own_tags=True)
+        tag_text = self._text_stages().tag_text
+
+        def label(some: Iterable[Sequence[str]]) -> Iterator[Sentence]:
+            untagged = given.sentences(some, tag_text)
+            return self._label_words(untagged, predicates, threads, own_tags=True)
+
+        return _run(label, sentences, live)
 
     def _text_stages(self) -> "FrontEnd":
         if self.front_end is None:
@@ -181,6 +244,12 @@ class Labeler:
 
     def __reduce__(self) -> tuple[Callable[..., "Labeler"], tuple[bytes, str, Placement]]:
         return _from_bytes, (self.to_bytes(), "a pickled labeler", self.placement)
+
+
+def _run(
+    label: Callable[[Iterable[_T]], Iterator[Sentence]], items: Iterable[_T], live: bool
+) -> Iterator[Sentence]:
+    return promptly(label, items) if live else label(items)
 
 
 def _without_cuts(sentence: Sentence) -> Sentence:

@@ -29,7 +29,7 @@ def command(
     if (format == "brat") != (output_dir is not None) or (output and output_dir):
         raise OptionError("--to brat writes to --output-dir, and every other format to --output.")
     output = output_dir or output
-    sentences = iter(reading.read(corpus, outputs=[output]))
+    sentences = iter(reading.read(corpus, outputs=[output]).read_once())
     first = list(islice(sentences, 1))
     write(chain(first, sentences), output, format=format)
     if not first:

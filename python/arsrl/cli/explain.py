@@ -53,13 +53,15 @@ def command(
     """Say why each constituent of one sentence got its role."""
     from arsrl.cli.reporting import say
     from arsrl.corpus import Corpus
+    from arsrl.documents.reading import Documents
     from arsrl.labeler import load
 
     ends = re.fullmatch(r"(\d+):(\d+)", span or "")
     if span is not None and not ends:
         raise OptionError(f"--span is {span!r}, but must be two token indices, such as 2:5.")
     labeler = load(model, encoder=encoder, device=device)
-    given = reading.corpus_or_text(corpus, text, labeler, outputs=[None])
+    given = reading.opened(corpus, text, labeler, outputs=[None])
+    assert not isinstance(given, Documents), "no columns were named"
     protect([None], files=[model_path(model)])
     sentences = given if isinstance(given, Corpus) else intact(given, labeler.analyze(given))
     chosen = next(islice(sentences, sentence - 1, None), None)

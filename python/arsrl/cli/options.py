@@ -5,17 +5,17 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
-from tempfile import gettempdir
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arsrl.cli.inputs import corpus_or_text
-from arsrl.files import writing_to
+from arsrl.cli.inputs import opened
 from arsrl.overwriting import protect
 
 if TYPE_CHECKING:
     from arsrl.corpus import Corpus
+    from arsrl.documents.reading import Documents
+    from arsrl.documents.rows import Columns
     from arsrl.labeler import Labeler
 
 Outputs = Sequence[Path | None]
@@ -70,12 +70,11 @@ class StrictReading:
         """Open a corpus, unless one of the command's `outputs` would harm it."""
         from arsrl.corpus import read
 
-        with writing_to(gettempdir()):  # Standard input is copied there.
-            corpus = read(path, **vars(self))
+        corpus = read(path, **vars(self))
         self._protect(path, corpus.files, outputs)
         return corpus
 
-    def corpus_or_text(
+    def opened(
         self,
         path: Path | None,
         text: str | None,
@@ -83,15 +82,22 @@ class StrictReading:
         *,
         outputs: Outputs,
         must_be_text: bool = False,
-    ) -> "Corpus | Iterable[str]":
-        """Like `read`, but give the lines of raw text if that is what the input holds."""
+        columns: "Columns | None" = None,
+    ) -> "Corpus | Documents | Iterable[str]":
+        """Like `read`, but give documents or lines of raw text if that is what the input holds."""
         from arsrl.corpus import Corpus
+        from arsrl.documents.reading import Documents
 
-        with writing_to(gettempdir()):
-            given = corpus_or_text(
-                path, text, may_be_text=labeler.reads_text, must_be_text=must_be_text, **vars(self)
-            )
-        self._protect(path or Path("-"), given.files if isinstance(given, Corpus) else [], outputs)
+        given = opened(
+            path,
+            text,
+            may_be_text=labeler.reads_text,
+            must_be_text=must_be_text,
+            columns=columns,
+            **vars(self),
+        )
+        found = given.files if isinstance(given, Corpus | Documents) else []
+        self._protect(path or Path("-"), found, outputs)
         return given
 
     def _protect(self, path: Path, found: list[Path], outputs: Outputs) -> None:

@@ -12,6 +12,7 @@ from arsrl.corpus.parts import File, Part
 from arsrl.corpus.pointer_lines import PointerLines, document_key
 from arsrl.corpus.source import Source, split_name
 from arsrl.errors import InputError
+from arsrl.files import StrPath
 
 _HAVE_TREES = ("conll2012", "propbank-release", "brackets")
 # Pointers, a scorer's key and morphology accompany a file of the same name that has trees.
@@ -31,14 +32,14 @@ class Selection:
     """Tree files that have no propositions, in a folder where others do."""
 
 
-def find(path: Path, format: str | None, encoding: str, trees: Path | None) -> Selection:
-    """Return the parts of the corpus at `path`. Pointers without trees take them from `trees`."""
-    found = Selection()
+def find(where: StrPath, format: str | None, encoding: str, trees: Path | None) -> Selection:
+    """Return the parts of the corpus `where`. Pointers without trees take them from `trees`."""
+    found, path = Selection(), Path(where)
     homeless: list[Source] = []
     if path.is_dir():
         homeless = _add_folder(found, path, format, encoding)
     else:
-        source = Source(path, encoding)
+        source = Source.of(where, encoding)
         file = File(source, format or format_of(source))
         if file.format != "propbank":
             found.parts.append(

@@ -21,7 +21,7 @@ from arsrl.corpus import (
 )
 from arsrl.corpus.cells import CELL
 from arsrl.corpus.pointer_lines import LINE, TREE_EXTENSIONS
-from arsrl.corpus.source import UNDECODED, Items, Source, UnknownFormat
+from arsrl.corpus.source import UNDECODED, Items, Source
 from arsrl.corpus.tables import is_table
 from arsrl.errors import InputError, unknown
 from arsrl.sentence import Sentence
@@ -140,28 +140,27 @@ def _line_format(line: str) -> str | None:
     return None if cells or is_bracketed or not any(map(str.isalnum, line)) else _PROSE
 
 
-def recognized(source: Source) -> str | None:
-    """Like `detect`, but refuse a table, so that `None` can be taken for prose."""
-    format = detect(source)
-    if format is None and is_table(source):
-        raise InputError(
-            f"{source.at(1)}: this is a table, and tables cannot be read.\n"
-            "Save its text column as a text file, or if it is prose, say so with --format text."
-        )
-    return format
-
-
 def format_of(source: Source) -> str:
     """Return the format of a file that should be a corpus."""
-    if format := recognized(source):
+    if format := detect(source):
         return format
-    for number, line in source.all_lines():
-        if UNDECODED in line:
-            raise UnknownFormat(str(source.not_text(number)), source)
-        if line.strip():
-            raise UnknownFormat(
-                f"{source.at(number)}: this looks like raw text, not like a corpus.\n"
-                f"If it is one of {', '.join(FORMATS)}, say which with --format.",
-                source,
-            )
+    if is_table(source):
+        raise InputError(
+            f"{source.at(1)}: this is a table, and not a corpus.\n"
+            "`arsrl label` reads a table of documents, as `Labeler.label_documents` does its rows."
+        )
+    if any(line.strip() for _, line in source.all_lines()):
+        raise InputError(why_no_corpus(source))
     return "brackets"  # Every reader finds nothing in an empty file.
+
+
+def why_no_corpus(source: Source) -> str:
+    """Say what is wrong with the first line of a file that is in no corpus format."""
+    lines = enumerate(source.opening().split("\n"), 1)
+    number, line = next((pair for pair in lines if pair[1].strip()), (1, ""))
+    if UNDECODED in line:
+        return str(source.not_text(number))
+    return (
+        f"{source.at(number)}: this looks like raw text, not like a corpus.\n"
+        f"If it is one of {', '.join(FORMATS)}, say which with --format."
+    )

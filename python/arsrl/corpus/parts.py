@@ -17,6 +17,12 @@ class File(NamedTuple):
         assert reader is not None
         return reader(self.source)
 
+    def read_once(self) -> None:
+        """Keep nothing of a pipe, unless its reader first looks ahead for any predicate."""
+        is_plain_conllu = self.format == "conllu" and "UP:PRED" not in self.source.opening()
+        if self.format in ("jsonl", "brackets") or is_plain_conllu:
+            self.source.read_once()
+
 
 class Part(NamedTuple):
     files: tuple[File, ...]

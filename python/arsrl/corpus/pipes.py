@@ -7,6 +7,7 @@ import weakref
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Any
 
+from arsrl.errors import InputError
 from arsrl.files import writing_to
 
 _IN_MEMORY = 1 << 20
@@ -34,7 +35,8 @@ class Pipe:
         if position < self._kept_size:
             self._kept.seek(position)
             return self._kept.read(size)
-        assert position == self._size, "a pipe that keeps nothing was read twice"
+        if position != self._size:
+            raise InputError("this input must be read twice, and is a pipe.\nSave it as a file.")
         if self._has_ended:
             return b""
         if deadline is not None and not self._is_ready_by(deadline):

@@ -23,7 +23,7 @@ class RawText:
     """
 
     def __init__(self, source: Source, *, skip_bad: bool, one_per_line: bool) -> None:
-        self._source, self._skip_bad, self._one_per_line = source, skip_bad, one_per_line
+        self.source, self._skip_bad, self._one_per_line = source, skip_bad, one_per_line
         self._damage: deque[_Damage] = deque()
 
     def __iter__(self) -> Iterator[str]:
@@ -31,7 +31,7 @@ class RawText:
 
     def _lines(self) -> Iterator[str | Fault]:
         offset = 0
-        for number, line in self._source.all_lines(as_typed=True):
+        for number, line in self.source.all_lines(as_typed=True):
             if UNDECODED not in line:
                 yield line
             elif self._skip_bad and not self._one_per_line:
@@ -39,7 +39,7 @@ class RawText:
                 self._damage.extend(_Damage(offset + place, number) for place in places)
                 yield line.replace(UNDECODED, "\ufffd")
             else:
-                yield self._source.not_text(number)
+                yield self.source.not_text(number)
                 yield re.sub(r"[^\r\n]", " ", line)
             offset += len(line)
 
@@ -52,4 +52,4 @@ class RawText:
             end, inside = (sentence.offset or 0) + len(sentence.text or ""), []
             while self._damage and self._damage[0].offset < end:
                 inside.append(self._damage.popleft())
-            yield self._source.not_text(inside[0].line) if inside else sentence
+            yield self.source.not_text(inside[0].line) if inside else sentence

@@ -1,5 +1,6 @@
 """`read`: a file, a folder or standard input as a stream of sentences."""
 
+import os
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -45,6 +46,18 @@ class Corpus:
         """Return the corpus with the files that repeat others, for work that is done by file."""
         return replace(self, _keeps_repeats=True)
 
+    def read_once(self) -> "Corpus":
+        """Promise to iterate only once, so that a pipe need not be kept."""
+        for part in self._found.parts:
+            if len(part.sources) == len(part.files) == 1:
+                part.files[0].read_once()
+        return self
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it comes through a pipe, and so may pause."""
+        return any(source.is_live for part in self._found.parts for source in part.sources)
+
     @property
     def files(self) -> list[Path]:
         """Every file that is read, with companions, trees and morphology, but no standard input."""
@@ -76,7 +89,7 @@ class Corpus:
         items: Items
         if self._built_in:
             items = iter(starter.sentences(self._built_in))
-        elif self._keeps_repeats:
+        elif self._keeps_repeats or len(self._found.parts) == 1:
             items = (item for part in self._found.parts for item in part.items())
         else:
             items = repeats.once(self._found.parts, report)
@@ -134,6 +147,11 @@ def without_faults(
         )
 
 
+def built_in_part(path: StrPath) -> starter.Part | None:
+    """Return the part of the built-in corpus that a name stands for, unless it is a file's."""
+    return None if Path(path).exists() else _BUILT_IN.get(os.fspath(path))
+
+
 def read(
     path: StrPath,
     *,
@@ -153,14 +171,12 @@ def read(
     `starter`, `starter-train` and `starter-test` name the built-in corpus, unless they are files.
     """
     check_encoding(encoding)
-    if [str(name) for name in (path, morphology, trees)].count("-") > 1:
+    if [os.fspath(name) for name in (path, morphology, trees) if name].count("-") > 1:
         raise OptionError("Only one of the corpus, --morphology and --trees can be standard input.")
     treebank = None if trees is None else Path(trees)
     format = format and checked(format, FORMATS)
-    built_in = None if Path(path).exists() else _BUILT_IN.get(str(path))
-    found = (
-        folders.Selection() if built_in else folders.find(Path(path), format, encoding, treebank)
-    )
+    built_in = built_in_part(path)
+    found = folders.Selection() if built_in else folders.find(path, format, encoding, treebank)
     parses = analyses = None
     if treebank is not None and not found.has_used_trees:
         parses = overlays.Overlay(treebank, encoding, "trees", overlays.parses)
@@ -168,7 +184,12 @@ def read(
         analyses = overlays.Overlay(Path(morphology), encoding, "morphology", overlays.morphology)
     corpus = Corpus(found, built_in, parses, analyses, skip_bad)
     for heading, paths in corpus.remarks.items():
-        names, rest = ", ".join(map(str, paths[:_NAMES_IN_A_WARNING])), paths[_NAMES_IN_A_WARNING:]
-        more = f" and {len(rest):,} more, which `arsrl check` lists" if rest else ""
-        _warn(f"{heading}: {names}{more}")
+        warn_of_files(heading, paths, listed_by=", which `arsrl check` lists")
     return corpus
+
+
+def warn_of_files(heading: str, paths: list[Path], listed_by: str = "") -> None:
+    """Name the first few of some files, if there are any."""
+    names, rest = ", ".join(map(str, paths[:_NAMES_IN_A_WARNING])), paths[_NAMES_IN_A_WARNING:]
+    if paths:
+        _warn(f"{heading}: {names}" + (f" and {len(rest):,} more{listed_by}" if rest else ""))

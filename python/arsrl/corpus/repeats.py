@@ -21,7 +21,7 @@ def once(parts: list[Part], report: Callable[[str], None]) -> Items:
     Two documents may well say the same, as two reports in OntoNotes do. That is only reported.
     """
     earlier: dict[Hashable, Part] = {}
-    for part in _without_copies(parts, report) if len(parts) > 1 else parts:
+    for part in _without_copies(parts, report):
         items = part.items()
         opening = list(islice(items, _OPENING))
         sentences = [item for item in opening if isinstance(item, Sentence)]

@@ -31,7 +31,7 @@ UNDECODED = "\udcff"
 # Python's own `surrogateescape` would do, but fails on UTF-16.
 codecs.register_error("arsrl", lambda error: (UNDECODED, cast(UnicodeDecodeError, error).end))
 
-Cost = Literal["sentence", "line", "file", "nothing"]
+Cost = Literal["sentence", "line", "row", "file", "nothing"]
 """What is lost by going on after a fault. A sentence's second fault costs nothing more."""
 
 
@@ -130,6 +130,10 @@ class Source:
         return str(self.path)
 
     @property
+    def is_pipe(self) -> bool:
+        return self._pipe is not None
+
+    @property
     def is_live(self) -> bool:
         """Whether the input may pause before it ends."""
         return self._pipe is not None and self._pipe.may_pause
@@ -196,11 +200,3 @@ class Source:
         except (EOFError, zlib.error, gzip.BadGzipFile):
             message = "the gzip data is cut or damaged.\nCopy or compress the file again."
             raise Fault.at(self.at(number + 1), message, "file") from None
-
-
-class UnknownFormat(InputError):
-    """A file that is in no corpus format. It may be raw text."""
-
-    def __init__(self, message: str, source: Source) -> None:
-        super().__init__(message)
-        self.source = source

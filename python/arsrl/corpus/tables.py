@@ -8,19 +8,19 @@ from itertools import pairwise
 
 from arsrl.corpus.source import Source
 
-_EXTENSIONS = ("csv", "tsv", "xls", "xlsx", "ods")
-_DELIMITERS = "\t,;|"
+SPREADSHEETS = ("xls", "xlsx", "ods")
+DELIMITERS = "\t,;|"
 _USUAL_HEADINGS = {"id", "text"}
 _LIST_MARKER = re.compile(r"\W*|\W?\w{1,3}[.)-]")
 
 
 def is_table(source: Source) -> bool:
     """Go by the file's name, by its heading, or by whether most rows have the same cells."""
-    if source.extension in _EXTENSIONS:
+    if source.extension in ("csv", "tsv", *SPREADSHEETS):
         return True
     opening = source.opening()[: csv.field_size_limit()]
     is_text = "\0" not in opening  # UTF-16 that is read as UTF-8 is not.
-    return is_text and any(_is_delimited(opening, delimiter) for delimiter in _DELIMITERS)
+    return is_text and any(_is_delimited(opening, delimiter) for delimiter in DELIMITERS)
 
 
 def _is_delimited(text: str, delimiter: str) -> bool:

@@ -1,15 +1,16 @@
 """`write`: sentences to a file or a stream, with a warning that names what the format drops."""
 
 import os
+import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TextIO
+from typing import Any, TextIO, cast
 
 from arsrl.corpus import brackets, brat, propbank
 from arsrl.corpus.formats import FORMATS, OUTPUTS, TABLES, checked, named_format
@@ -174,6 +175,8 @@ def write_streams(
     lost: Counter[str] = Counter()
     if format != "jsonl" and format not in TABLES:
         sentences = _noting(sentences, holds, seen)
+    if format in TABLES and stream is not sys.stdout and stream.seekable():
+        writer = partial(cast(Any, writer), waits=True)  # Nobody reads a file before it is whole.
     if treebank:
         stream.writelines(propbank.write(sentences, lost, treebank))
         seen -= {"words", "tags", "trees", "empty elements and indices"}

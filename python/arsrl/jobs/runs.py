@@ -24,13 +24,16 @@ from arsrl.sentence import Sentence
 class Files(dict[str, bytes]):
     """A job's result that is written out, by paths from the parent of the folder of runs."""
 
+    summary: Any = None
+    """What is kept beside them as the run's result."""
+
 
 class Run(NamedTuple):
     """The task at `position`, finished."""
 
     position: int
     result: Any
-    """As JSON values, or `None` for `Files`."""
+    """As JSON values. Of `Files`, their summary."""
     files: list[Path]
     is_new: bool
     """False if it was kept from an earlier call."""
@@ -156,7 +159,7 @@ class Runs:
         files = outcome.result if isinstance(outcome.result, Files) else Files()
         self.check_replaceable(files)
         digests = {name: _digest(data) for name, data in files.items()}
-        result = None if files else json.loads(json.dumps(outcome.result))
+        result = json.loads(json.dumps(files.summary if files else outcome.result))
         record = _Record(result=result, files=digests, warnings=outcome.warnings)
         # The record goes first, or a stop in between would leave a file that seems another's.
         outputs = {path: json.dumps(record, separators=(",", ":")).encode()}

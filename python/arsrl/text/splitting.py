@@ -3,7 +3,7 @@
 import re
 import reprlib
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, cast
 
 from arsrl.arabic.abbreviations import TITLE
@@ -37,7 +37,13 @@ class Passage(NamedTuple):
     words: list[Span]
 
 
-def split(text: str | Iterable[str], *, one_per_line: bool = False) -> Iterator[Passage]:
+def _warn(message: str) -> None:
+    warnings.warn(message, ArsrlWarning, stacklevel=3)
+
+
+def split(
+    text: str | Iterable[str], *, one_per_line: bool = False, warn: Callable[[str], None] = _warn
+) -> Iterator[Passage]:
     """Yield the sentences of a text, or of several. An item that ends a line goes on in the next.
 
     Offsets count one character, as for a newline, after each item that does not end a line.
@@ -45,7 +51,7 @@ def split(text: str | Iterable[str], *, one_per_line: bool = False) -> Iterator[
     >>> [passage[:2] for passage in split(["نما 2.5 بالمئة. لماذا", "وصل إلى\\n", "عمان"])]
     [('نما 2.5 بالمئة.', 0), ('لماذا', 16), ('وصل إلى\\nعمان', 22)]
     """
-    splitter = _Splitter(heeds_stops=not one_per_line)
+    splitter = _Splitter(heeds_stops=not one_per_line, warn=warn)
     for line in lines(_items(text), one_per_line=one_per_line):
         yield from splitter.read(line)
 
@@ -53,8 +59,8 @@ def split(text: str | Iterable[str], *, one_per_line: bool = False) -> Iterator[
 class _Splitter:
     """The sentence that is being read. Its words are places in `_text`, which may hold more."""
 
-    def __init__(self, *, heeds_stops: bool) -> None:
-        self._heeds_stops = heeds_stops
+    def __init__(self, *, heeds_stops: bool, warn: Callable[[str], None]) -> None:
+        self._heeds_stops, self._warn = heeds_stops, warn
         self._text, self._offset = "", 0
         self._words: list[Span] = []
         self._stop: int | None = None
@@ -153,7 +159,7 @@ class _Splitter:
         if not self._has_warned:
             first = self._offset + self._words[0][0]
             message = f"Character {first:,} starts a sentence of over {MAX_WORDS} words."
-            warnings.warn(f"{message} Such runs are cut up.", ArsrlWarning, stacklevel=2)
+            self._warn(f"{message} Such runs are cut up.")
             self._has_warned = True
         pauses = [at for at in range(MAX_WORDS // 2, MAX_WORDS) if self._word(at) in PAUSES]
         return self._take(pauses[-1] + 1 if pauses else MAX_WORDS)

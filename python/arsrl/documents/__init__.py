@@ -1,0 +1,1 @@
+"""Documents: raw texts with names, from rows, tables and folders. See docs/documents.md."""
