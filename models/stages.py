@@ -36,6 +36,8 @@ PUD = "pud/ar_pud-ud-test.conllu"
 
 _COPULAS = ("kAn", "lys", "'SbH", "SAr", "bAt", "Zl~", "zAl")
 _LONGEST_SKELETON = 60
+_WEIGHT_STEP = 4
+"""Half of what one update of the perceptron adds."""
 _PARSER_WEIGHTS = 1 << 22
 """Half of what a corpus so large would get, to keep the model small."""
 
@@ -74,7 +76,15 @@ def build_stages(
         most_weights=_PARSER_WEIGHTS,
         progress=step("parser"),
     )
-    return FrontEnd(tagger, parser, full_tags=True)
+    return coarsened(FrontEnd(tagger, parser, full_tags=True))
+
+
+def coarsened(stages: FrontEnd) -> FrontEnd:
+    """Round the weights, so that they compress better."""
+    settings, arrays = stages.to_parts()
+    for name in ("tagger.weights", "parser.weights"):
+        arrays[name] = (arrays[name] + _WEIGHT_STEP // 2) // _WEIGHT_STEP * _WEIGHT_STEP
+    return FrontEnd.from_parts(settings, arrays)
 
 
 def labelled_words(

@@ -124,6 +124,16 @@ def test_a_word_with_the_article_or_nunation_takes_no_pronoun(built):
         assert tokens(built, f"رأى {word}")[-1].word.endswith(word[-4:])
 
 
+def test_a_name_that_ends_like_a_rare_pronoun_stays_whole(built):
+    words = [token.word for token in tokens(built, "وصل دورنكن مع مارتشوك")]
+    assert words == ["وصل", "دورنكن", "مع", "مارتشوك"]
+
+
+def test_no_preposition_comes_before_a_marked_verb(built):
+    bare = Sentence(tuple(map(Token, ["من", "درس", "الكتاب"])))
+    assert built.tag([bare], 1, [{1: "active"}])[0].tokens[0].tag in ("REL_PRON", "INTERROG_PRON")
+
+
 def test_hashtags_and_abbreviations_are_single_names(built):
     found = {token.word: token.tag for token in tokens(built, "نقلت ب.ب.س خبر #معرض_الكتاب")}
     assert "ب.ب.س" in found

@@ -16,9 +16,10 @@ class Known(NamedTuple):
     splits: tuple[Split, ...]
     """The only ones that it may take."""
     mark: Mark | None = None
-    """Of its stem, like the next two, which only a reader with a dictionary heeds."""
+    """Of its stem. Only a reader with a dictionary heeds the fields after it."""
     lemma: str | None = None
     case: str | None = None
+    is_before_verb: bool = False
 
 
 class Piece(NamedTuple):

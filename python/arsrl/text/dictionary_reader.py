@@ -66,6 +66,7 @@ class DictionaryReader:
         self._between = cache(self._find_between)
         self.of_clitic = cache(self._find_of_clitic)
         self._clitic = cache(self._find_clitic)
+        self._prepositions = labels.where(lambda tag, _: tag == "PREP")
         self._bits = lru_cache(_CACHED)(bits)
 
     def choices(self, words: Sequence[str | Known]) -> list[Lattice]:
@@ -187,6 +188,8 @@ class DictionaryReader:
         if lemma := known.lemma:
             verbs = (self._stems.verbs(self._stems.of_lemma(o.stem, lemma)) for o in options)
             narrow([some & own for some, own in zip(labels, verbs, strict=True)])
+        if known.is_before_verb:  # So من is "who", and not "from".
+            narrow([some & ~self._prepositions for some in labels])
         if known.case:
             narrow([some & self._labels.in_case(known.case) for some in labels])
         return labels

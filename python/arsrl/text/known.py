@@ -30,7 +30,9 @@ def known_words(tokens: Sequence[Token], marks: Marks) -> list[Known]:
     for word in written_words(tokens):
         pieces = zip(typed[first:], word.pieces, strict=False)
         text = "".join(spelling.respelled(*p) if spelling.marks(p[0]) else p[1] for p in pieces)
-        found.append(Known(text, (word,), marks.get(first + len(word.proclitics))))
+        stem = first + len(word.proclitics)
+        is_before_verb = marks.get(stem + 1) in ("verb", "active", "passive")
+        found.append(Known(text, (word,), marks.get(stem), is_before_verb=is_before_verb))
         first += len(word.pieces)
     return found
 

@@ -13,6 +13,7 @@ from arsrl.text.dictionary import Dictionary, Stem
 
 # These rough odds only choose what the tagger gets to weigh.
 _ODDS = {"و": 1 / 8, "ب": 1 / 16, "ل": 1 / 16, "ه": 1 / 12, "ها": 1 / 12, "هم": 1 / 30, "": 1}
+_ODDS["كن"] = 1 / 2000
 _RARE_CLITIC = 1 / 150
 _UNEXPECTED_HABIT = 1 / 50
 _SLIP = 1 / 200
@@ -73,6 +74,7 @@ class Options:
         found.sort(key=lambda option: option.support, reverse=True)
         if given:
             return found
+        found = [option for option in found if not _is_far_fetched(option)] or found
         least = found[0].support * _RIVAL_SPLIT
         is_plain = found[0].stem.has_article or found[0].stem.form in FUNCTION_WORDS
         return [
@@ -121,6 +123,14 @@ class Options:
             if count >= least or (stem.analyses and not differences and not habits)
             for verb, share in _by_verb(stem)
         ]
+
+
+def _is_far_fetched(option: Option) -> bool:
+    """Tell whether a rare pronoun hangs on a rare stem, as it seems to in many foreign names."""
+    if option.split.enclitic == "كن":  # The feminine plural "you" is by far the rarest.
+        return option.support < _UNKNOWN * 4
+    is_host = option.stem.analyses or option.stem.usage.with_pronoun
+    return not is_host and option.split.enclitic not in _ODDS
 
 
 def _by_verb(stem: Stem) -> list[tuple[Stem, float]]:

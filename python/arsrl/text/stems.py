@@ -30,6 +30,7 @@ _FREQUENT = 9
 """In bits. So frequent a stem is conjoined with its context itself, and another by its pattern."""
 _FREQUENT_VERB = 28
 """The same for a verb's lemma, in weights."""
+_ECLIPSED = 16
 
 
 class Described(NamedTuple):
@@ -103,7 +104,7 @@ class StemReader:
         for analysis in stem.analyses:
             if analysis.inflected.family in ("nominal", "name"):
                 nominal.append(analysis)
-            else:
+            elif analysis.weight >= _FREQUENT_VERB or not _is_eclipsed(analysis, stem.analyses):
                 found |= self._of_cells(analysis.inflected.cells)
         if stem.is_only_verb:
             return found
@@ -228,6 +229,12 @@ class StemReader:
             return rest.startswith(suffix) if suffix else "NSUFF" not in rest
 
         return self._labels.where(lambda tag, _: completes(tag))
+
+
+def _is_eclipsed(verb: Analysis, others: Sequence[Analysis]) -> bool:
+    """Tell whether a far commoner verb has the same form: زرت is of زار, and not of زرّ."""
+    least, own = verb.weight + _ECLIPSED, verb.inflected.part_of_speech
+    return any(other.weight >= least and other.inflected.part_of_speech == own for other in others)
 
 
 def _weight(analysis: Analysis) -> int:
