@@ -11,6 +11,8 @@ EXAMPLES = {name: text for name, text in _BLOCKS if name not in ("python", "morp
 _ANALYSES = [text for name, text in _BLOCKS if name == "morphology"]
 MORPHOLOGY = dict(zip(("lemma", "solutions", "mada", "camel"), _ANALYSES, strict=True))
 MORPHOLOGY["conllu"] = EXAMPLES["conllu"]
+_CORRECTIONS = (Path(__file__).parents[1] / "docs/corrections.md").read_text(encoding="utf-8")
+BRAT = re.search(r"```brat\n(.*?)```", _CORRECTIONS, re.DOTALL)[1]
 
 
 def saved(folder, name, content):

@@ -1,8 +1,8 @@
 """brat's standoff format: as we write it, and as brat and its users leave it."""
 
+import json
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -10,17 +10,15 @@ import arsrl
 from arsrl import Argument, Proposition, Sentence, Token, starter
 from arsrl.corpus import brackets
 from arsrl.errors import ArsrlWarning, InputError, OptionError
-from corpus_samples import saved
+from corpus_samples import BRAT, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore:brat drops")
 
-PAGE = (Path(__file__).parents[1] / "docs/corrections.md").read_text("utf-8")
-ANN = re.search(r"```brat\n(.*?)```", PAGE, re.DOTALL)[1]
 TEXT = "وكتبها الولد\n"
 WROTE = [("كتب", [("ARG1", "ها"), ("ARG0", "الولد")])]
 
 
-def document(folder, ann=ANN, text=TEXT, **options):
+def document(folder, ann=BRAT, text=TEXT, **options):
     saved(folder, "a.txt", text)
     saved(folder, "a.ann", ann)
     return arsrl.read(folder, **options)
@@ -49,7 +47,7 @@ def test_the_documented_example_is_read_and_written(tmp_path):
     assert (found.kind, found.voice, found.lemma, found.roleset) == ("verb", "active", "كتب", "01")
     assert (str(sentence.source), sentence.is_split) == (f"{tmp_path / 'in/a.ann'}:4", False)
     arsrl.write([sentence], tmp_path / "out", format="brat")
-    assert (tmp_path / "out/000001-a.ann").read_text("utf-8") == ANN
+    assert (tmp_path / "out/000001-a.ann").read_text("utf-8") == BRAT
     assert (tmp_path / "out/000001-a.txt").read_text("utf-8") == TEXT
     assert "direction:rtl" in (tmp_path / "out/visual.conf").read_text("utf-8")
     assert list(map(said, arsrl.read(tmp_path / "out"))) == [WROTE]
@@ -87,18 +85,18 @@ def test_a_treebank_gets_its_text_and_keeps_its_order_and_roles(tmp_path):
 
 
 EDITS = {
-    "plain role names": ANN.replace("_:", ":"),
-    "numbered role names": ANN.replace("ARG0_", "ARG0_2").replace("ARG1_", "ARG12"),
-    "a span deleted and added again": ANN.replace("T2\tArgument 4 6\tها\n", "").replace("T2", "T9")
+    "plain role names": BRAT.replace("_:", ":"),
+    "numbered role names": BRAT.replace("ARG0_", "ARG0_2").replace("ARG1_", "ARG12"),
+    "a span deleted and added again": BRAT.replace("T2\tArgument 4 6\tها\n", "").replace("T2", "T9")
     + "T9\tArgument 4 6\tها\n",
-    "arcs in another order": ANN.replace("ARG1_:T2 ARG0_:T3", "ARG0_:T3 ARG1_:T2 "),
-    "a space taken in": ANN.replace("7 12\tالولد", "6 12\t الولد").replace("4 6", "4 7"),
-    "fragments that touch": ANN.replace("7 12\tالولد", "9 12;7 9\tولد ال"),
-    "no text": ANN.replace("\tالولد", ""),
-    "notes": ANN.replace("lemma=كتب", "sure? Lemma = كتب") + "#2\tAnnotatorNotes T3\ta\tb\n",
-    "attributes": ANN + "A2\tDoubt E1\nM1\tNegation E1\nN1\tReference T3 Wiki:1\tولد\n",
-    "saved on Windows": "\ufeff" + ANN.replace("\n", " \r\n\r\n"),
-    "lower case": ANN.replace("Verb", "verb").replace("Voice", "voice"),
+    "arcs in another order": BRAT.replace("ARG1_:T2 ARG0_:T3", "ARG0_:T3 ARG1_:T2 "),
+    "a space taken in": BRAT.replace("7 12\tالولد", "6 12\t الولد").replace("4 6", "4 7"),
+    "fragments that touch": BRAT.replace("7 12\tالولد", "9 12;7 9\tولد ال"),
+    "no text": BRAT.replace("\tالولد", ""),
+    "notes": BRAT.replace("lemma=كتب", "sure? Lemma = كتب") + "#2\tAnnotatorNotes T3\ta\tb\n",
+    "attributes": BRAT + "A2\tDoubt E1\nM1\tNegation E1\nN1\tReference T3 Wiki:1\tولد\n",
+    "saved on Windows": "\ufeff" + BRAT.replace("\n", " \r\n\r\n"),
+    "lower case": BRAT.replace("Verb", "verb").replace("Voice", "voice"),
 }
 
 
@@ -119,7 +117,7 @@ def shifted(ann, by):
 
 @pytest.mark.parametrize("by", [6, 4], ids=["marked as it is", "converted since"])
 def test_a_text_with_a_bom_and_crlf(tmp_path, by):
-    _, sentence = document(tmp_path, shifted(ANN, by), "\ufeffخبر\r\nوكتبها الولد\r\n")
+    _, sentence = document(tmp_path, shifted(BRAT, by), "\ufeffخبر\r\nوكتبها الولد\r\n")
     assert (sentence.text, said(sentence)) == (TEXT.strip(), WROTE)
 
 
@@ -139,9 +137,9 @@ def test_a_vowel_goes_with_its_letter(tmp_path):
 @pytest.mark.parametrize(
     ("ann", "message"),
     [
-        (ANN.replace(" ARG0_:T3", ""), "a.ann:3: spans that no predicate takes"),
-        (ANN + "R1\tCoreference Arg1:T2 Arg2:T3\t\n*\tEquiv T2 T3", "a.ann:7, 8: relations"),
-        (ANN.replace("7 12\tالولد", "7 11\tالول"), "a.ann:3: spans that cut a word"),
+        (BRAT.replace(" ARG0_:T3", ""), "a.ann:3: spans that no predicate takes"),
+        (BRAT + "R1\tCoreference Arg1:T2 Arg2:T3\t\n*\tEquiv T2 T3", "a.ann:7, 8: relations"),
+        (BRAT.replace("7 12\tالولد", "7 11\tالول"), "a.ann:3: spans that cut a word"),
     ],
 )
 def test_doubtful_lines_are_named(tmp_path, ann, message):
@@ -169,7 +167,7 @@ def test_doubtful_lines_are_named(tmp_path, ann, message):
 )
 def test_errors_name_their_line_and_cost_what_they_must(tmp_path, old, new, message, left):
     with pytest.raises(InputError, match=f"a.ann:{message}"):
-        list(document(tmp_path, ANN.replace(old, new), TEXT + "خبر"))
+        list(document(tmp_path, BRAT.replace(old, new), TEXT + "خبر"))
     assert sum(isinstance(item, Sentence) for item in arsrl.read(tmp_path).items()) == left
 
 
@@ -188,7 +186,7 @@ def test_texts_that_nobody_has_marked(tmp_path):
 def test_a_later_run_changes_no_file_and_adds_only_what_is_new(tmp_path):
     old = typed("نام الولد", Proposition(0), document="../x/a b.txt")
     arsrl.write([old], tmp_path, format="brat")
-    saved(tmp_path, "000001-a_b.ann", "T1\tNoun 0 3\tنام\nE1\tNoun:T1\n")
+    saved(tmp_path, "000001-x_a_b.ann", "T1\tNoun 0 3\tنام\nE1\tNoun:T1\n")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     new = typed("نام الرجل", Proposition(0, arguments=(Argument("Sleeper", ((1, 2),)),)))
     with pytest.warns(ArsrlWarning) as caught:
@@ -210,3 +208,29 @@ def test_what_brat_cannot_hold_is_refused(tmp_path):
         arsrl.write([replace(typed("نام الولد"), propositions=(odd,))], tmp_path, format="brat")
     with pytest.raises(OptionError, match="--output-dir"):
         arsrl.write([], None, format="brat")
+
+
+@pytest.mark.filterwarnings("ignore:.*cut a word")
+def test_finding_predicates_takes_no_hint_from_the_marked_ones(tmp_path):
+    marked = document(tmp_path, "T1\tVerb 7 10\tالو\nE1\tVerb:T1\n")
+    labeler = arsrl.load()
+    [found], [raw] = labeler.label(marked, find_predicates=True), labeler.label_text(TEXT)
+    assert [token.word for token in found.tokens] == [token.word for token in raw.tokens]
+
+
+def test_the_commands_close_the_loop(cli, tmp_path):
+    review, model = tmp_path / "review", tmp_path / "m.arsrl"
+    saved(tmp_path, "articles/a.txt", "افتتح الوزير مدرسة في بيروت. وكتب الطالب رسالة.")
+    saved(tmp_path, "articles/b.txt", "زار الرئيس المدينة أمس.")
+    cli("label", tmp_path / "articles", "--to", "brat", "--output-dir", review)
+    assert sorted(path.name for path in review.glob("*.ann")) == ["000001-a.ann", "000002-b.ann"]
+    path = review / "000002-b.ann"
+    path.write_text(path.read_text("utf-8").replace("ARG0_", "ARG3_"), "utf-8")
+    cli("train", "--pipeline", review, "--model", model)
+    assert "ARG3" in arsrl.load(model).system.roles.names
+    cli("label", review, "--model", model, "--output", tmp_path / "found.jsonl")
+    scores = json.loads(cli("evaluate", review, tmp_path / "found.jsonl", "--json").stdout)
+    assert scores["sentences"] == 3 and scores["overall"]["correct"] > 0
+    assert "ARG3" in cli("show", review).stdout
+    assert "--output-dir" in cli("convert", review, "--to", "brat", status=2).stderr
+    cli("convert", review, "--to", "brat", "--output-dir", review / "inside", status=2)

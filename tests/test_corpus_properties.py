@@ -18,7 +18,7 @@ from arsrl.corpus import brackets
 from arsrl.corpus.counts import Counts
 from arsrl.corpus.formats import WRITTEN
 from arsrl.errors import InputError
-from corpus_samples import EXAMPLES, MORPHOLOGY, example, saved
+from corpus_samples import BRAT, EXAMPLES, MORPHOLOGY, example, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::arsrl.errors.ArsrlWarning")
 
@@ -143,6 +143,12 @@ def test_a_damaged_corpus_gives_a_result_or_an_error(tmp_path, format, text):
         if corpus:
             assert list(arsrl.read(tmp_path / "again.jsonl")) == corpus, damaged
     assert outcomes == {True, False}
+
+
+def test_a_damaged_brat_file_gives_a_result_or_an_error(tmp_path):
+    saved(tmp_path, "a.txt", "وكتبها\nالولد\n")
+    results = [use(saved(tmp_path, "a.ann", damaged)) for damaged in mutations(BRAT)]
+    assert {result is None for result in results} == {True, False}
 
 
 @pytest.mark.parametrize(

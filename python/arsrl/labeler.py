@@ -69,7 +69,8 @@ class Labeler:
         _check_sentences(sentences)
 
         def label(some: Iterable[Sentence]) -> Iterator[Sentence]:
-            completed = self._completed(map(_without_cuts, some), threads)
+            uncut = (_without_cuts(sentence, find_predicates) for sentence in some)
+            completed = self._completed(uncut, threads)
             return self.system.label(completed, find=find_predicates, threads=threads)
 
         return _run(label, sentences, live)
@@ -252,12 +253,12 @@ def _run(
     return promptly(label, items) if live else label(items)
 
 
-def _without_cuts(sentence: Sentence) -> Sentence:
-    """Hide the arguments of a sentence that is not split yet: the tagger would cut at them."""
+def _without_cuts(sentence: Sentence, find_predicates: bool = False) -> Sentence:
+    """Hide what is to be found in a sentence that is not split yet: the tagger would cut there."""
     if sentence.is_split:
         return sentence
-    heads = (replace(proposition, arguments=()) for proposition in sentence.propositions)
-    return replace(sentence, propositions=tuple(heads))
+    given = () if find_predicates else sentence.propositions
+    return replace(sentence, propositions=tuple(replace(found, arguments=()) for found in given))
 
 
 def _as_raw_text(sentence: Sentence) -> Sentence:

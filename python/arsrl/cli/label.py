@@ -51,7 +51,10 @@ def command(
     ] = None,
     output_dir: Annotated[
         Path | None,
-        typer.Option(help="For a folder or a table: write a file for each job, and resume."),
+        typer.Option(
+            help="For a folder or a table: write a file for each job, and resume. "
+            "With --to brat: the folder to add to."
+        ),
     ] = None,
     jobs: job_options.Jobs = None,
     scheduler: job_options.Scheduler = None,

@@ -43,7 +43,7 @@ FORMATS = {
         conll2012.read,
         ("conll", "skel", "conll2012"),
         conll2012.write,
-        (*_PARSED, "document names", "lemmas", "vocalized forms", *conll2012.OTHER_COLUMNS),
+        (*_PARSED, "document names", "words' lemmas", "vocalized forms", *conll2012.OTHER_COLUMNS),
     ),
     "propbank-release": Format(conll2012.read_release),
     "conll2005": Format(conll2005.read, ("conll2005",), conll2005.write, (*_PARSED, "entities")),
@@ -61,7 +61,12 @@ FORMATS = {
         universal_writer.write,
         (
             *("words", "tags", "rolesets", "roleset names", "document names", "sentence ids"),
-            *("lemmas", "glosses", "vocalized forms", "inflection that the tags do not show"),
+            *(
+                "words' lemmas",
+                "glosses",
+                "vocalized forms",
+                "inflection that the tags do not show",
+            ),
             *("text and offsets", "CoNLL-U's dependencies and comments"),
         ),
     ),

@@ -29,7 +29,7 @@ _OTHER_EXTENSIONS = (
 
 _FEATURE_LAYERS = Morphology(
     **dict.fromkeys(Inflection._fields, "inflection that the tags do not show"),
-    lemma="lemmas",
+    lemma="words' lemmas",
     gloss="glosses",
     vocalized="vocalized forms",
     unvocalized="vocalized forms",

@@ -111,7 +111,7 @@ def _documents(lines: Iterable[_Line]) -> Iterator[tuple[str, list[_Line]]]:
         return line.sentence.document or "", source.file if source else ""
 
     for (document, file), own in groupby(lines, origin):
-        name = document.rpartition("/")[2] or split_name(Path(file))[0]
+        name = document or split_name(Path(file))[0]
         name = re.sub(r"[^\w-]+", "_", re.sub(r"\.txt$", "", name))[-_NAME_LENGTH:].strip("_")
         while some := list(islice(own, _SENTENCES)):
             yield name or "text", some
