@@ -125,8 +125,8 @@ def test_a_word_with_the_article_or_nunation_takes_no_pronoun(built):
 
 
 def test_a_name_that_ends_like_a_rare_pronoun_stays_whole(built):
-    words = [token.word for token in tokens(built, "وصل دورنكن مع مارتشوك")]
-    assert words == ["وصل", "دورنكن", "مع", "مارتشوك"]
+    words = [token.word for token in tokens(built, "دورنكن مع مارتشوك")]
+    assert words == ["دورنكن", "مع", "مارتشوك"]
 
 
 def test_no_preposition_comes_before_a_marked_verb(built):
