@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arsrl._core import Examples
 from arsrl.features.kernel import KERNELS
@@ -26,13 +27,18 @@ def timed(name: str, times: int = 1) -> Iterator[None]:
     print(f"{name}: {wall / times:.3f} s, {cpu / times:.3f} s of CPU time")
 
 
-def main(size: int = 100_000, width: int = 640) -> None:
-    # Overlapping classes of falling frequency, in a few directions, as roles are in an encoder.
+def problem(size: int, width: int) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """Overlapping classes of falling frequency, in a few directions, as roles are in an encoder."""
     rng, frequencies = np.random.default_rng(0), 0.65 ** np.arange(CLASSES)
     labels = rng.choice(CLASSES, size, p=frequencies / frequencies.sum())
     factors = 0.6 * rng.normal(size=(CLASSES, FACTORS))[labels] + rng.normal(size=(size, FACTORS))
     rows = factors.astype(np.float32) @ rng.standard_normal((FACTORS, width), np.float32)
     rows += 2 * rng.standard_normal((size, width), np.float32)
+    return rows, labels
+
+
+def main(size: int = 100_000, width: int = 640) -> None:
+    rows, labels = problem(size, width)
     examples, parts = Examples.from_dense(quantized(rows)), [KERNELS["dense"]["poly3"]]
     with timed(f"training on {size:,} vectors of {width}"):
         machine, _ = Machine.fit(
