@@ -33,9 +33,10 @@ def _is_matrix(samples: Samples) -> bool:
     if hasattr(samples, "tocsr"):
         return True
     if hasattr(samples, "__array__"):
-        array = np.asarray(samples)
-        return array.dtype.kind in "biufc" or all(isinstance(x, Real) for x in array[:1].flat)
-    first = samples[0] if isinstance(samples, list | tuple) and samples else None
+        samples = np.asarray(samples)
+        if samples.dtype.kind in "biufc":
+            return True
+    first = next(iter(samples), None) if isinstance(samples, list | tuple | np.ndarray) else None
     return isinstance(first, list | tuple | np.ndarray) and all(isinstance(x, Real) for x in first)
 
 
