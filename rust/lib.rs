@@ -12,6 +12,7 @@
 //! | `solver` | classification and regression by SMO, its cache and its shrinking |
 //! | `machine` | trained one-vs-all machines |
 //! | `linear` | the tagger and the parser for raw text |
+//! | `network` | the layers of the span network |
 //! | `python` | the bindings |
 
 pub mod brackets;
@@ -23,6 +24,7 @@ pub mod kernel;
 pub mod linear;
 pub mod machine;
 pub mod matrix;
+pub mod network;
 pub mod progress;
 #[cfg(feature = "python")]
 mod python;

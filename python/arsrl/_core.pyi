@@ -27,10 +27,12 @@ __all__ = [
     "Tagger",
     "Word",
     "__version__",
+    "bilstm",
     "check",
     "gram",
     "instructions",
     "log_scales",
+    "product",
     "solve",
 ]
 __version__: str
@@ -238,3 +240,17 @@ class Tagger:
     def tag(
         self, sentences: Sequence[Sequence[Word]], threads: int | None
     ) -> list[list[Reading]]: ...
+
+def bilstm(
+    values: NDArray[np.float32],
+    lengths: Sequence[int],
+    forward: NDArray[np.float32],
+    backward: NDArray[np.float32],
+    *,
+    threads: int | None = None,
+) -> NDArray[np.float32]:
+    """Read sequences that lie end to end. `rust/network.rs` gives the layout of the weights."""
+
+def product(
+    left: NDArray[np.float32], right: NDArray[np.float32], *, threads: int | None = None
+) -> NDArray[np.float32]: ...

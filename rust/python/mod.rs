@@ -3,6 +3,7 @@
 mod examples;
 mod linear;
 mod machine;
+mod network;
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -93,6 +94,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<machine::Classified>()?;
     module.add_class::<machine::Solution>()?;
     module.add_class::<machine::Machine>()?;
+    module.add_function(wrap_pyfunction!(network::bilstm, module)?)?;
+    module.add_function(wrap_pyfunction!(network::product, module)?)?;
     module.add_function(wrap_pyfunction!(machine::check, module)?)?;
     module.add_function(wrap_pyfunction!(machine::log_scales, module)?)?;
     module.add_function(wrap_pyfunction!(machine::solve, module)?)?;
