@@ -49,7 +49,7 @@ def demo() -> None:
 
 def test() -> None:
     install("--editable", ".[dev]")
-    # The adapter's tests need CAMeL Tools itself, but not the PyTorch that it asks for.
+    # The adapter's tests need CAMeL Tools itself, but not all that it asks for.
     install("--no-deps", "camel-tools")
     install(*CAMEL_NEEDS)
     run("cargo", "fmt", "--check")

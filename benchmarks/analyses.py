@@ -14,7 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import conllu
-from text import PUD
+from parsing import PUD
 
 import arsrl
 from arsrl import Sentence

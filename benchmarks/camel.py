@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 
-from text import PUD, scores
+from parsing import PUD, scores
 
 import arsrl
 from arsrl import Sentence, Token

@@ -1,4 +1,4 @@
-"""Measure the parser, alone and under a labeler, and print the rows of docs/raw-text.md.
+"""Measure the parser, alone and under a labeler, and print the rows of docs/training.md.
 
     python benchmarks/parsing.py DATA [parser | roles ...]
 

@@ -38,6 +38,8 @@ _COPULAS = ("kAn", "lys", "'SbH", "SAr", "bAt", "Zl~", "zAl")
 _LONGEST_SKELETON = 60
 _WEIGHT_STEP = 4
 """Half of what one update of the perceptron adds."""
+_PARSER_BEAM = 4
+"""Half of that in training. The spans settle most of a tree, and parsing takes half the time."""
 _PARSER_WEIGHTS = 1 << 22
 """Half of what a corpus so large would get, to keep the model small."""
 
@@ -76,6 +78,7 @@ def build_stages(
         most_weights=_PARSER_WEIGHTS,
         progress=step("parser"),
     )
+    parser = Parser(parser.settings | {"beam": _PARSER_BEAM}, parser.core.weights())
     return coarsened(FrontEnd(tagger, parser, full_tags=True))
 
 

@@ -56,8 +56,8 @@ from arsrl.cli import main
 from arsrl.svm import svmlight
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
-solve = svmlight.solve
-svmlight.solve = lambda *a, **k: solve(*a, **k | {"progress": lambda _: print(flush=True)})
+solve = svmlight.optimize
+svmlight.optimize = lambda *a, **k: solve(*a, **k | {"progress": lambda _: print(flush=True)})
 main()
 """
     lines = (f"{(-1) ** (n * n // 7):+} 1:{n % 101} 2:{n % 103} 3:{n % 107}\n" for n in range(9999))

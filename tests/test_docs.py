@@ -9,8 +9,8 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SELF_CONTAINED = ("README", "labeling", "explaining", "raw-text", "recipes", "svm", "starter")
-SELF_CONTAINED += ("events", "documents", "who-said-what")
-NEEDS_A_CORPUS = re.compile(r"DIR/|treebank/|skeletons/|dev\.jsonl")
+SELF_CONTAINED += ("events", "documents", "who-said-what", "models", "training")
+NEEDS_A_CORPUS = re.compile(r"DIR/|treebank/|skeletons/|dev\.jsonl|roles\.jsonl|CORPUS")
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,10 @@ NEEDS_A_CORPUS = re.compile(r"DIR/|treebank/|skeletons/|dev\.jsonl")
 )
 def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page.stem in ("README", "models"):
+        Path("articles").mkdir()
+        for name in ("news.txt", "articles/first.txt"):
+            Path(name).write_text("افتتح الوزير مدرسة.", "utf-8")
     blocks = re.findall(
         r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
     )

@@ -138,6 +138,9 @@ def test_tokens_and_named_predicates_give_the_roles_of_raw_text(labeler):
     (sentence,) = labeler.label_text(ARREST["text"])
     (given,) = labeler.label_tokens([[token.word for token in sentence.tokens]])
     assert roles(given) == roles(sentence)
+    assert [(e.role, e.text) for e in labeler.explain(given)] == [
+        row[1:] for row in roles(given) if row[2]
+    ]
     (named,) = labeler.label_text(ARREST["text"], predicates=["اعتقال"])
     assert roles(named) == [row for row in roles(sentence) if row[0] == "اعتقال"]
 
@@ -233,7 +236,12 @@ def test_silver_sentences_teach_the_network():
 
 def test_spans_alone_train_a_labeler_with_no_network(folder):
     spans = list(arsrl.read(folder / "spans.jsonl"))
-    assert f1_from_text(arsrl.train(spans, pipeline=True), spans) > 70
+    labeler = pickle.loads(pickle.dumps(arsrl.train(spans, pipeline=True)))
+    assert f1_from_text(labeler, spans) > 70
+    assert [row["lemma"] for row in arsrl.events(labeler.label_text(ARREST["text"]))] == [
+        "تم",
+        "اعتقل",
+    ]
     with pytest.raises(InputError, match=r"spans\.jsonl:1: this sentence has no tree"):
         arsrl.train(spans)
 

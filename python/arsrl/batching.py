@@ -5,8 +5,11 @@ one sentence for each that it takes. So a pause needs no marker that each would 
 is known by the number of items before it, and all stages end their batches there.
 """
 
+import os
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar, copy_context
 from queue import Empty, Queue
@@ -18,6 +21,7 @@ R = TypeVar("R")
 
 PAUSE_SECONDS = 0.1
 """The input has paused once the work has waited this long for it, in all."""
+_LANES = 2
 _READ_AHEAD = 1024
 """Items. They fill the largest batch, so that a fast pipe is never waited for."""
 
@@ -39,6 +43,59 @@ def batches(
             batch, total = [], 0
     if batch:
         yield batch
+
+
+def in_lanes(
+    work: Callable[[list[T], int | None], list[R]], groups: Iterable[list[T]], threads: int | None
+) -> Iterator[R]:
+    """Yield the results of `work(batch, threads)` in order, with two batches under way at once.
+
+    One's Python then runs beside another's native code, each with half of the threads. A batch
+    that has no other to run beside gets them all. `benchmarks/models.py` shows the gain.
+
+    >>> list(in_lanes(lambda batch, threads: batch[::-1], batches("abcde", 2), 2))
+    ['b', 'a', 'd', 'c', 'e']
+    """
+    feed, half = _feed.get(), (threads or _cores()) // 2
+    running: deque[Future[list[R]]] = deque()
+    held: list[list[T]] = []
+    errors: list[Exception] = []
+
+    def rest() -> Iterator[R]:
+        while running:
+            yield from running.popleft().result()
+        while held:
+            yield from work(held.pop(), threads)
+
+    pool, count = ThreadPoolExecutor(_LANES), 0
+    try:
+        for batch in _noting_errors(groups, errors):
+            count += len(batch)
+            held.append(batch)
+            if running or len(held) == 2:
+                running.extend(pool.submit(work, some, half) for some in held)
+                held.clear()
+            if not half or (feed and feed.pauses_after(count)):
+                yield from rest()
+            elif len(running) > _LANES:
+                yield from running.popleft().result()
+        yield from rest()
+        if errors:
+            raise errors[0]
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _noting_errors(items: Iterable[T], errors: list[Exception]) -> Iterator[T]:
+    """End at bad input without raising, so that what came before it is still finished."""
+    try:
+        yield from items
+    except Exception as error:
+        errors.append(error)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def promptly(work: Callable[[Iterable[T]], Iterator[R]], items: Iterable[T]) -> Iterator[R]:

@@ -225,7 +225,8 @@ class Labeler:
         The training examples among the reasons have words only if `training_corpus` is given.
         """
         _check_sentences(training_corpus)
-        if self.recipe.network and sentence.offset is not None:
+        is_of_tokens = sentence.source is None and sentence.predicates == "found"
+        if self.recipe.network and (sentence.offset is not None or is_of_tokens):
             sentence = _as_raw_text(sentence)
         (sentence,) = self._completed([_without_cuts(sentence)], None)
         where = span and (span[0], span[1])
@@ -307,7 +308,8 @@ def train(
     recipe = load_recipe(recipe, kernel=kernel, max_candidates=max_candidates, encoder=encoder)
     if not cache_mb > 0 or (threads is not None and threads < 1):
         raise OptionError("threads and cache_mb must be above 0.")
-    if silver != () and not recipe.network:
+    silver = list(silver)
+    if silver and not recipe.network:
         raise OptionError(f"only a network learns from silver, and recipe {recipe.name} has none.")
     placement = Placement(device=device)
     _check_placement(recipe, placement)

@@ -74,6 +74,7 @@ class KnownLemmas:
     def __init__(self, spellings: Mapping[str, str]) -> None:
         self.spellings = spellings
         """The lemma of each spelling that the corpus has, with the commonest lemmas first."""
+        self.find = lru_cache(maxsize=1 << 14)(self._find)
         self._by_letters: dict[str, list[str]] = {}
         for lemma in dict.fromkeys(spellings.values()):
             self._by_letters.setdefault(_spelling(lemma).letters, []).append(lemma)
@@ -109,7 +110,7 @@ class KnownLemmas:
             totals[fits[0]] += counts[spelling]
         return cls(dict(sorted(merged.items(), key=lambda pair: totals[pair[1]], reverse=True)))
 
-    def find(self, lemma: str) -> str:
+    def _find(self, lemma: str) -> str:
         """Return the commonest known lemma that `lemma` may spell, or else `lemma` itself."""
         if known := self.spellings.get(lemma):
             return known

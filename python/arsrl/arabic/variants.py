@@ -43,6 +43,8 @@ class Habit(IntFlag):
 
 
 NO_HABIT = Habit(0)
+LOST_LETTER = "\ufffd"
+_ALPHABET = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
 
 _CHANGES = {
     Habit.NO_HAMZA: (re.compile("[أإآ]"), "ا"),
@@ -83,6 +85,17 @@ def kept_up(habits: Habit, text: str) -> Habit:
         if habit is Habit.SLIP or _CHANGES[habit][0].search(text):
             habits &= ~habit
     return habits
+
+
+def mended(word: str) -> list[str]:
+    """List what a word may have been before one of its letters was lost in decoding.
+
+    >>> "رئيس" in mended("ر\\ufffdيس"), mended("رئيس")
+    (True, [])
+    """
+    if word.count(LOST_LETTER) != 1:
+        return []
+    return [word.replace(LOST_LETTER, letter) for letter in _ALPHABET]
 
 
 def unswapped(word: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The `arsrl` command. A command parses flags, calls the library and prints."""
 
+import atexit
 import gc
 import os
 import sys
@@ -29,10 +30,11 @@ COMMANDS: tuple[str, ...] = (
 def main() -> None:
     """Run the command line."""
     # A corpus is millions of small objects with no cycles, which the collector need not revisit.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(500_000, 20, 20)
     # Nothing here uses BLAS, whose idle threads would spin beside the core's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     stop_cleanly_on_signals()
+    atexit.register(gc.freeze)  # Or the last collection would visit all that the caches hold.
     with reported():
         run(sys.argv[1:])
 

@@ -25,5 +25,5 @@ def command(
     print(evaluate(unseen, labelled))
     print(
         "\nThe starter corpus is small, simple and model-labelled, and its trees were given, so "
-        "real text scores lower.\nFor raw text, try: arsrl label --model starter --text TEXT"
+        "real text scores lower.\nFor raw text, try: arsrl label --text TEXT"
     )

@@ -46,7 +46,7 @@ def opened(
     source: Source | None = None
     files: list[File] = []
     if text is None and str(path) != "-" and path.is_dir():
-        files = files_in(path, format, encoding, columns) if columns else []
+        files = files_in(path, format, encoding, columns or Columns())
     elif text is None and not built_in_part(path):
         source = Source(path, encoding)
         kind = kind_of(source, format, columns or Columns())
@@ -79,8 +79,8 @@ def opened(
             return RawText(source, skip_bad=skip_bad, one_per_line=must_be_text)
     if columns is None:
         raise InputError(
-            f"{_no_corpus(files[0])}\nOnly `arsrl label` reads documents. Give one with --text, "
-            "or if this is prose, say so with --format text."
+            f"{_no_corpus(files[0])}\nOnly `arsrl label` reads documents. Give one file of prose, "
+            "with --format text if need be, or --text."
         )
     return Documents(files, None if source else path, columns, skip_bad, must_be_text)
 

@@ -8,15 +8,14 @@ from itertools import compress
 from time import process_time
 from typing import Any, TypedDict
 
-from arsrl.errors import InputError
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
-from arsrl.labeling.classifier import YES, Classifier, Scores, Work, by_frame
+from arsrl.labeling.classifier import Classifier, Scores, Work, by_frame
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
 from arsrl.labeling.overlap import select_nodes
 from arsrl.labeling.recipe import Recipe, Stage
-from arsrl.labeling.roles import _members, group_of
-from arsrl.labeling.training import annotated_parses, warn_of_cut
+from arsrl.labeling.roles import group_of, in_group
+from arsrl.labeling.training import annotated_parses, check_boundaries, warn_of_cut
 from arsrl.sentence import Sentence
 
 Nodes = list[list[int]]
@@ -116,8 +115,7 @@ def run_boundary(split: Split, recipe: Recipe, threads: int) -> BoundaryRun:
     frames, labels, cut = boundary_instances(split.train, recipe)
     if cut:
         warn_of_cut(recipe, len(frames), len(split.train))
-    if YES not in labels:
-        raise InputError(f"none of the {len(labels):,} boundary candidates is an argument.")
+    check_boundaries(labels)
     dev = [item.frame.over(CANDIDATES[recipe.candidates](item.frame)) for item in split.dev]
     _, margins, cost = _timed(
         recipe.boundary_stage,
@@ -142,7 +140,7 @@ def level_instances(gold: Sequence[Annotated], level: str) -> tuple[list[Frame],
         fresh = [frame.over(frame.candidates) for frame in frames]
         return fresh, roles if level == "roles" else groups
     inside = [role for role in roles if group_of(role) == level]
-    return list(_members(frames, groups, level)), inside
+    return list(in_group(frames, groups, level)), inside
 
 
 def run_roles(split: Split, task: RoleTask, threads: int) -> RoleRun:

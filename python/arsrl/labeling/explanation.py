@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -134,8 +134,7 @@ def _explanations(
                     decisions.append(decide("group", classifier, frame, node, group))
                     within = frame.over([p.node for p in pieces if group_of(p.role) == group])
                     classifier = system.roles.groups[group]
-                decision = decide("role", classifier, within, node, piece.role)
-                decisions.append(_voted(decision, system, frame.over([node])))
+                decisions.append(decide("role", classifier, within, node, piece.role))
             where = parse.spans[node]
             role = piece.role if piece and piece in kept else None
             probability = piece.probability if piece else None
@@ -148,21 +147,6 @@ def _proposed(frame: Frame, node: int) -> Decision:
     (proposal,) = frame.over([node]).proposals
     value = float(as_margins(np.array(proposal.probability)))
     return Decision("boundary", YES, value, 0.0, [Share("network", value)], [], [], [], [], [])
-
-
-def _voted(decision: Decision, system: System, frame: Frame) -> Decision:
-    """Add the network's votes on the frame's one candidate, if there is a network."""
-    votes = system.votes([frame])
-    if isinstance(votes, float):
-        return decision
-    vote = dict(zip(system.roles.names, votes[0].tolist(), strict=True))
-    rivals = [Share(name, value + vote[name]) for name, value in decision.rivals]
-    return replace(
-        decision,
-        value=decision.value + vote[decision.label],
-        parts=[*decision.parts, Share("network", vote[decision.label])],
-        rivals=sorted(rivals, key=lambda rival: -rival.value),
-    )
 
 
 def _heaviest(shares: dict[str, float], top: int) -> list[Share]:

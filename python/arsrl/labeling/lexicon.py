@@ -41,6 +41,8 @@ class PredicateLexicon:
     """The role of the subject, by voice and lemma."""
     spellings: dict[str, str] = field(default_factory=dict)
     """`KnownLemmas.spellings`. A model of format 1 has none."""
+    has_event_nouns: bool = False
+    """Whether the corpus marked nouns that stand under their verbs' lemmas."""
 
     @classmethod
     def count(cls, gold: Sequence[Annotated]) -> "PredicateLexicon":
@@ -70,6 +72,7 @@ class PredicateLexicon:
             sorted({frame.parse.tags[frame.predicate] for frame in frames}),
             {key: min(roles) for key, roles in usual.items() if roles},
             dict(frames[0].parse.known_lemmas.spellings),
+            any(p.kind == "noun" for frame in frames for p in frame.parse.sentence.propositions),
         )
 
     def known_lemmas(self) -> KnownLemmas:

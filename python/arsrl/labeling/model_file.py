@@ -178,20 +178,20 @@ def system_from_parts(
 
         weights = under("network", arrays)
         network = saving.from_parts(recipe.network, saved.network, weights, placement)
-        if stages is None or not set(roles.names) <= set(network.roles):
-            raise ModelError("the network does not fit the other stages")
+        if stages is None:
+            raise ModelError("a network needs the text stages")
         return Outliner(network, stages)
 
     top = classifier("roles", recipe.roles)
     groups = {name: classifier(name, recipe.groups[name]) for name in top.classes if recipe.groups}
-    roles = Roles(top, groups)
     return System(
         recipe,
         boundary(),
-        roles,
+        Roles(top, groups),
         saved.lexicon,
         saved.profile,
         optional("predicates", recipe.predicates),
         optional("senses", recipe.senses),
         saved.calibration,
+        stages.verb_of if stages and not recipe.network else None,
     )

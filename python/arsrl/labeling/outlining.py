@@ -8,9 +8,9 @@ import numpy as np
 
 from arsrl.arabic import has_arabic
 from arsrl.errors import InputError
-from arsrl.labeling.words import kind_of, untagged, words_of
-from arsrl.network.batch import Reading
-from arsrl.network.forward import ACTIVE, KINDS, NO_PREDICATE, NOUN, PASSIVE
+from arsrl.labeling.hearing import heard, plainly
+from arsrl.labeling.words import kind_of, untagged
+from arsrl.network.forward import ACTIVE, NO_PREDICATE, NOUN, PASSIVE
 from arsrl.network.inputs import Words
 from arsrl.network.layout import Floats
 from arsrl.network.network import Network
@@ -23,12 +23,6 @@ if TYPE_CHECKING:
     from arsrl.text import FrontEnd
 
 _MARKS: dict[int, Mark] = {ACTIVE: "active", PASSIVE: "passive", NOUN: "noun"}
-_OWN_TAG_ODDS, _GIVEN_TAG_ODDS = 2.0, 10.0
-"""How much likelier a reading becomes when the tagger's tag, or the input's, agrees with it."""
-_AGREES = np.zeros((len(KINDS), len(KINDS)), np.float32)
-"""For the `kind_of` a tag, the kinds that it speaks for."""
-_AGREES[ACTIVE, ACTIVE] = _AGREES[PASSIVE, PASSIVE] = _AGREES[NOUN, [NO_PREDICATE, NOUN]] = 1
-_AGREES[ACTIVE, PASSIVE] = _AGREES[PASSIVE, ACTIVE] = 0.5
 
 
 class Outline(NamedTuple):
@@ -63,11 +57,11 @@ class Outliner:
         sentences = [s if s.offset is None else replace(s, tree=None) for s in sentences]
         working = [s if own_tags or s.tree else untagged(s) for s in map(_legible, sentences)]
         working = stages.tag(working, threads)
-        words = [words_of(sentence, sound=True) for sentence in working]
+        words = [plainly(sentence, stages.may_be_verb) for sentence in working]
         with network.using(threads):
             readings = network.read(words, network.encode(words))
             chances = [
-                _heard(reading, own.tokens, () if own_tags else given.tokens)
+                heard(reading, own.tokens, () if own_tags else given.tokens, stages.may_be_verb)
                 for reading, own, given in zip(readings, working, sentences, strict=True)
             ]
             kinds = list(map(_kinds, working, words, chances, sought))
@@ -112,7 +106,15 @@ class Outliner:
             if not sentence.tree and (wanted or any(tagged[t] != own[t] for t in own)):
                 batch[at] = untagged(sentence)
             marks.append(wanted | {token: _MARKS[kind] for token, kind in own.items()})
-        return self.stages.tag(batch, threads, marks)
+        retagged = self.stages.tag(batch, threads, marks)
+        for at, (before, after) in enumerate(zip(sentences, retagged, strict=True)):
+            # بنت is passive only as "you were built", so there the tagger's "she built" stands.
+            if forced := [
+                t for t in kinds[at] if _turns_passive(before.tokens[t], after.tokens[t])
+            ]:
+                active: Marks = {**marks[at], **dict.fromkeys(forced, _MARKS[ACTIVE])}
+                (retagged[at],) = self.stages.tag([batch[at]], threads, [active])
+        return retagged
 
     def _heads(
         self,
@@ -134,6 +136,12 @@ class Outliner:
         return tuple(map(head, given or map(Proposition, kinds)))
 
 
+def _turns_passive(before: Token, after: Token) -> bool:
+    """Tell whether a verb in the third person has become a passive in another."""
+    persons = before.morphology.person, after.morphology.person
+    return persons in (("3", "1"), ("3", "2")) and kind_of(after) == PASSIVE
+
+
 def _legible(sentence: Sentence) -> Sentence:
     place = sentence.source or "a sentence"
     if not all(token.word for token in sentence.tokens):
@@ -141,17 +149,6 @@ def _legible(sentence: Sentence) -> Sentence:
     if len(sentence.tokens) > MAX_TOKENS:
         raise InputError(f"{place}: a sentence may have at most {MAX_TOKENS:,} tokens.")
     return sentence
-
-
-def _heard(reading: Reading, *taggings: Sequence[Token]) -> Floats:
-    """Weigh the network's kinds of predicate by the tagger's tags, and then by the input's."""
-    chances = reading.kinds
-    for tokens, odds in zip(taggings, (_OWN_TAG_ODDS, _GIVEN_TAG_ODDS), strict=True):
-        if len(tokens) == len(chances):
-            tagged = [kind_of(token) if token.tag else NO_PREDICATE for token in tokens]
-            chances = chances * odds ** _AGREES[tagged]
-    shares: Floats = chances / chances.sum(axis=1, keepdims=True)
-    return shares
 
 
 def _kinds(sentence: Sentence, words: Words, chances: Floats, seek: bool) -> dict[int, int]:

@@ -40,15 +40,17 @@ def train_pipeline(
     if not recipe.network:
         if base and keeps_base:
             copies = base.complete(map(untagged, built), threads=threads)
-            return train_system(every, recipe, work, copies), base
-        stages, reparsed = FrontEnd.train_and_reparse(every, threads=threads, progress=progress)
-        return train_system(every, recipe, work, reparsed), stages
+            return replace(train_system(every, recipe, work, copies), verb_of=base.verb_of), base
+        stages, reparsed = FrontEnd.train_and_reparse(
+            every, base=base, threads=threads, progress=progress
+        )
+        return replace(train_system(every, recipe, work, reparsed), verb_of=stages.verb_of), stages
 
     usable = _with_words(list(filter(_has_roles, every)))
     if base and keeps_base:
         stages = base
     else:
-        stages = FrontEnd.train(every, threads=threads, progress=progress)
+        stages = FrontEnd.train(every, base=base, threads=threads, progress=progress)
         # The classifiers will meet this parser's trees, so they learn from those.
         usable = with_trees([replace(s, tree=None) for s in usable], stages, work)
     seen, unseen = network_training.held_out(usable) if recipe.calibrate else (usable, [])

@@ -25,7 +25,7 @@ def group_of(role: str) -> str:
     return "AX" if re.match(r"A(RG)?[\dA](-|$)", role, re.IGNORECASE) else "AM"
 
 
-def _members(frames: Sequence[Frame], groups: Sequence[str], group: str) -> Iterator[Frame]:
+def in_group(frames: Sequence[Frame], groups: Sequence[str], group: str) -> Iterator[Frame]:
     """Keep the candidates of one group. `groups` runs through all the frames' candidates."""
     remaining = iter(groups)
     for frame in frames:
@@ -51,7 +51,7 @@ class Roles:
         top = Classifier.train("groups", recipe.roles, frames, groups, work)
         inner = {}
         for group in top.classes:
-            members = list(_members(frames, groups, group))
+            members = list(in_group(frames, groups, group))
             labels = [role for role in roles if group_of(role) == group]
             inner[group] = Classifier.train(group, recipe.groups[group], members, labels, work)
         return cls(top, inner)
@@ -73,6 +73,6 @@ class Roles:
             classifier = self.groups[group]
             blocks.append(np.full((len(top), len(classifier.classes)), -np.inf))
             blocks[-1][chosen == index] = classifier.scores(
-                _members(frames, groups, group), threads
+                in_group(frames, groups, group), threads
             )
         return np.hstack(blocks)

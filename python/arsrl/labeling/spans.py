@@ -30,6 +30,7 @@ def with_trees(sentences: Sequence[Sentence], stages: "FrontEnd", work: Work) ->
         work.progress("trees around spans", start / len(sentences))
         batch = sentences[start : start + _BATCH]
         tagged = list(map(trimmed, stages.tag(batch, work.threads, list(map(_marks, batch)))))
+        tagged = [_with_verbs(sentence, stages) for sentence in tagged]
         done += stages.parse(tagged, work.threads, [_nested(s, lost) for s in tagged])
     if lost:
         message = "\n".join([f"{len(lost):,} spans cannot be nodes, and are not learned:", *lost])
@@ -49,6 +50,17 @@ def trimmed(sentence: Sentence) -> Sentence:
         return replace(proposition, arguments=tuple(arguments))
 
     return replace(sentence, propositions=tuple(map(trim, sentence.propositions)))
+
+
+def _with_verbs(sentence: Sentence, stages: "FrontEnd") -> Sentence:
+    """Give each event noun that has no lemma its verb's."""
+    propositions = (
+        replace(p, lemma=stages.verb_of(sentence.tokens[p.predicate]))
+        if p.kind == "noun" and not p.lemma
+        else p
+        for p in sentence.propositions
+    )
+    return replace(sentence, propositions=tuple(propositions))
 
 
 def _marks(sentence: Sentence) -> Marks:

@@ -1,6 +1,6 @@
 """The pipeline from sentences to roles: predicates, boundaries, overlaps, roles and decoding."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from arsrl.arabic.known_lemmas import KnownLemmas
-from arsrl.batching import batches
+from arsrl.arabic.tags import family
+from arsrl.batching import batches, in_lanes
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
@@ -23,7 +24,7 @@ from arsrl.labeling.predicates import choose_senses, find_predicates
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe
 from arsrl.labeling.roles import Roles, group_of
-from arsrl.sentence import Argument, Numbering, Proposition, Sentence, Voice
+from arsrl.sentence import Argument, Numbering, Proposition, Sentence, Token, Voice
 
 if TYPE_CHECKING:
     from arsrl.labeling.outlining import Outliner
@@ -67,6 +68,8 @@ class System:
     finder: Classifier | None = None
     senses: Classifier | None = None
     calibration: Sequence[float] | None = None
+    verb_of: Callable[[Token], str | None] | None = None
+    """The text stages' way from an event noun to its verb, for a model with no network."""
 
     @cached_property
     def known_lemmas(self) -> KnownLemmas:
@@ -93,22 +96,35 @@ class System:
         With `own_tags`, the sentences come from the model's own tagger.
         """
         reads = () if own_tags else self.recipe.reads
-        for batch in batches(self.profile.checked(sentences, reads), _BATCH_TOKENS, _weight):
+        groups = batches(self.profile.checked(sentences, reads), _BATCH_TOKENS, _weight)
+
+        def labelled(batch: list[Sentence], threads: int | None) -> list[Sentence]:
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
-            batch, parses, heads, frames, margins = self.locate(batch, sought, threads, own_tags)
-            propositions: dict[Parse | None, list[Proposition]] = {parse: [] for parse in parses}
-            pieces = self.pieces(frames, margins, threads)
-            for head, frame, own in zip(heads, frames, pieces, strict=True):
-                propositions[frame.parse].append(self._proposition(head, frame, own))
-            for sentence, parse, seek in zip(batch, parses, sought, strict=True):
-                found = tuple(propositions[parse])
-                labelled = replace(
-                    sentence,
-                    propositions=found,
-                    predicates="found" if seek else sentence.predicates,
-                    numbering=self.numbering if found else None,
-                )
-                yield described(labelled)
+            return list(
+                self._labelled(self.locate(batch, sought, threads, own_tags), sought, threads)
+            )
+
+        if self.recipe.network and self.recipe.network.encoder:
+            return in_lanes(labelled, groups, threads)
+        return (sentence for batch in groups for sentence in labelled(batch, threads))
+
+    def _labelled(
+        self, located: Located, sought: Sequence[bool], threads: int | None
+    ) -> Iterator[Sentence]:
+        batch, parses, heads, frames, margins = located
+        propositions: dict[Parse | None, list[Proposition]] = {parse: [] for parse in parses}
+        pieces = self.pieces(frames, margins, threads)
+        for head, frame, own in zip(heads, frames, pieces, strict=True):
+            propositions[frame.parse].append(self._proposition(head, frame, own))
+        for sentence, parse, seek in zip(batch, parses, sought, strict=True):
+            found = tuple(propositions[parse])
+            labelled = replace(
+                sentence,
+                propositions=found,
+                predicates="found" if seek else sentence.predicates,
+                numbering=self.numbering if found else None,
+            )
+            yield described(labelled)
 
     def locate(
         self,
@@ -160,9 +176,18 @@ class System:
                 own, word = parse.sentence.tokens[at].morphology.lemma, parse.words[at]
                 lemma = own or self.lexicon.lemmas.get(word or "", word)
                 heads.append((parse, Proposition(at, lemma)))
+        heads = [(parse, self._under_its_verb(parse, head)) for parse, head in heads]
         frames = [Frame(p, h.predicate, p.lemma(h.predicate, h.lemma)) for p, h in heads]
         self.choose_senses(frames, threads)
         return [head for _, head in heads], frames
+
+    def _under_its_verb(self, parse: Parse, head: Proposition) -> Proposition:
+        """Give an event noun its verb's lemma, if it has only its own."""
+        token = parse.sentence.tokens[head.predicate]
+        if self.verb_of and self.lexicon.has_event_nouns and family(token.tag or "") == "nominal":
+            is_own = head.lemma in (None, token.morphology.lemma)
+            return replace(head, lemma=(is_own and self.verb_of(token)) or head.lemma)
+        return head
 
     def choose_senses(self, frames: Sequence[Frame], threads: int | None) -> None:
         if self.recipe.senses:
@@ -179,22 +204,11 @@ class System:
             margins += scores[kept].tolist()
         return chosen, np.array(margins)
 
-    def votes(self, frames: Sequence[Frame]) -> Scores | float:
-        """Return what the network adds to each candidate's score for each role."""
-        if isinstance(self.boundary, Classifier):
-            return 0.0
-        network = self.boundary.network
-        chances = np.array([p.roles for frame in frames for p in frame.proposals], dtype=float)
-        columns = [network.roles.index(role) for role in self.roles.names]
-        votes: Scores = network.settings.vote * chances.reshape(-1, len(network.roles))[:, columns]
-        return votes
-
     def decode(
         self, frames: Sequence[Frame], margins: Scores, threads: int | None
     ) -> tuple[list[str], Scores, Scores]:
         """Return each argument's role, that role's score and the evidence for calibration."""
         scores, names = self.roles.scores(frames, threads), self.roles.names
-        scores += self.votes(frames)
         if self.recipe.decoder == "joint":
             best = [i for _, own in by_frame(frames, scores) for i in decode_jointly(own, names)]
         else:

@@ -80,6 +80,14 @@ def train_system(
     return system
 
 
+def check_boundaries(labels: Sequence[str]) -> None:
+    if YES not in labels:
+        raise InputError(
+            f"none of the {len(labels):,} boundary candidates is an argument. "
+            'Raise --max-candidates, or use a recipe with candidates = "all".'
+        )
+
+
 def _train_roles(
     gold: Sequence[Annotated], profile: Profile, recipe: Recipe, work: Work, *, quiet: bool
 ) -> System:
@@ -88,11 +96,7 @@ def _train_roles(
     frames, labels, cut = boundary_instances(gold, recipe)
     if cut and not quiet:
         warn_of_cut(recipe, len(frames), len(gold))
-    if YES not in labels:
-        raise InputError(
-            f"none of the {len(labels):,} boundary candidates is an argument. "
-            'Raise --max-candidates, or use a recipe with candidates = "all".'
-        )
+    check_boundaries(labels)
     lexicon = PredicateLexicon.count(gold)
     senses = train_senses(recipe.senses, gold, lexicon, work) if recipe.senses else None
     boundary = Classifier.train("boundaries", recipe.boundary_stage, frames, labels, work)

@@ -7,7 +7,7 @@ from arsrl.arabic import reduced_tag, to_arabic
 from arsrl.arabic.clitics import written_words
 from arsrl.arabic.spelling import letters
 from arsrl.arabic.tags import family
-from arsrl.arabic.variants import loose
+from arsrl.arabic.variants import LOST_LETTER, loose
 from arsrl.network.forward import ACTIVE, NOUN, PASSIVE
 from arsrl.network.inputs import Words
 from arsrl.sentence import Sentence, Token
@@ -41,8 +41,12 @@ def words_of(sentence: Sentence, *, sound: bool = False) -> Words:
 def _sound(form: str, token: Token) -> str:
     found = to_arabic(token.morphology.unvocalized or "")
     # Before a pronoun, the ي of عليه is no slip for the ى that the word has alone.
-    is_alike = found != form and loose(found) == loose(form)
+    is_alike = found != form and (loose(found) == loose(form) or _mends(found, form))
     return found if is_alike and not found.endswith("ى") else form
+
+
+def _mends(found: str, form: str) -> bool:
+    return LOST_LETTER in form and len(found) == len(form)
 
 
 def kind_of(token: Token) -> int:

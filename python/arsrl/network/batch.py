@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arsrl.network.forward import IMPOSSIBLE, Array, Layers, Predicate, Rereading
 from arsrl.network.inputs import Words
@@ -14,6 +15,8 @@ from arsrl.sentence import Span
 
 _ENDS_TRIED = 2
 """For each start. The second stands in where the first crosses a likelier span."""
+_PARTING_ODDS = 0.04
+"""The open corpus has about so many arguments that part a title from the name after it."""
 
 
 class Reading(NamedTuple):
@@ -56,22 +59,40 @@ class Batch:
         rows, runs = self._rows, self._rows.runs
         is_edge = np.array([edge for own in self._readings for edge in own.words.is_edge()])
         is_edge = is_edge[rows.tokens] & (runs.step != rows.predicates[runs.run])
-        opens = 1 - self._opening[:, 0]
+        opens, is_bound = 1 - self._opening[:, 0], self._bound()
+        # A border that would part a title from its name moves to before the title.
+        moved = np.zeros_like(opens)
+        for row in np.flatnonzero(is_bound)[::-1].tolist():
+            moved[row - 1] = (1 - _PARTING_ODDS) * opens[row]
+            opens[row - 1] = min(1, opens[row - 1] + moved[row - 1])
+            opens[row] *= _PARTING_ODDS
         starts = np.flatnonzero((opens >= least) & is_edge)
         if not starts.size:
             return
         scores, states, spans = rows.ends(starts)
-        may_end = is_edge[(starts[spans.run] + spans.step)[spans.grid]] & spans.is_real
+        last_rows = (starts[spans.run] + spans.step)[spans.grid]
+        may_end = is_edge[last_rows] & spans.is_real
         places = zip(runs.run[starts].tolist(), runs.step[starts].tolist(), strict=True)
         for own, (run, start) in zip(may_end, places, strict=True):
             if (only := allowed[self._predicates[run].sentence]) is not None:
                 own &= [(start, start + 1 + last) in only for last in range(len(own))]
         ends = softmax(self._layers.numpy(scores) + np.float32(IMPOSSIBLE) * ~may_end)
+        if is_bound.any():
+            ends[:, :-1] += (ends * moved[last_rows])[:, 1:]
+            ends *= np.where(np.roll(is_bound, -1), _PARTING_ODDS, 1)[last_rows]
+            ends /= ends.sum(axis=1, keepdims=True)
         chances = opens[starts, None] * ends
         floor = np.sort(chances, axis=1)[:, -_ENDS_TRIED:][:, :1].clip(min=least)
         which, lasts = np.nonzero((chances >= floor) & may_end)
         chosen = self._layers.take(states, spans.starts[which] + lasts)
         yield from self._proposals(starts[which], lasts, chances[which, lasts], chosen)
+
+    def _bound(self) -> NDArray[np.bool_]:
+        """Tell of each row whether its token is among its sentence's `Words.bound`."""
+        flags = [np.zeros(len(own.states), bool) for own in self._readings]
+        for own, reading in zip(flags, self._readings, strict=True):
+            own[list(reading.words.bound)] = True
+        return np.concatenate(flags)[self._rows.tokens]
 
     def known(
         self, spans: Sequence[Mapping[int, Iterable[Span]]]

@@ -22,7 +22,8 @@ except ImportError as error:
 
 _FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"]
 _POOLED_LAYERS = 4
-_BATCH_SUBWORDS = 1000
+_BATCH_SUBWORDS = 600
+"""Few enough that a layer's output stays in the processor's cache."""
 _PROBE = "وأعلنت وزارتُها، في 2020: Sony؟"
 
 

@@ -1,9 +1,15 @@
 """The `encoder` extra's torch. Importing this without it names the command that installs it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from arsrl.errors import MissingExtraError
+
+# Torch keeps a compiled routine for each of the last 1,024 shapes of input. Ours seldom repeat, so
+# that only makes memory grow, by a gigabyte or more.
+for _name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_name, "32")
 
 try:
     import torch

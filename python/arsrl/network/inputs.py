@@ -5,6 +5,7 @@ needs these features to stay the same.
 """
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -16,8 +17,8 @@ from arsrl.arabic.variants import loose
 from arsrl.network.layout import Indices
 from arsrl.sentence import Span
 
-EDGE_MARKS = frozenset(".,:;!?،؛؟\"'«»“”‘’()[]-–—…")
-"""Punctuation that neither starts nor ends an argument."""
+_WORDLIKE = re.compile(r"(?!۝)\W*(?:\w|[%٪‰°$€£¥])")
+"""What may start or end an argument: not punctuation, an emoji or a verse's number."""
 
 _DIGIT = re.compile(r"\d")
 _LATIN = re.compile("[A-Za-z]+")
@@ -45,6 +46,8 @@ class Words(NamedTuple):
     forms: Sequence[str]
     joined: Sequence[bool]
     """Whether each is written without a space before it."""
+    bound: Sequence[int] = ()
+    """Tokens that an argument seldom parts from the one before, in order."""
 
     def written(self) -> tuple[str, list[Span]]:
         """Return the sentence as text, and each token's place in it."""
@@ -56,11 +59,11 @@ class Words(NamedTuple):
 
     def is_edge(self) -> list[bool]:
         """Tell of each token whether an argument may start or end with it."""
-        return [not EDGE_MARKS.issuperset(form) for form in self.forms]
+        return [_WORDLIKE.match(form) is not None for form in self.forms]
 
     def trimmed(self, span: Span) -> Span | None:
         """Leave out the punctuation at a span's edges."""
-        inside = [at for at in range(*span) if not EDGE_MARKS.issuperset(self.forms[at])]
+        inside = [at for at in range(*span) if _WORDLIKE.match(self.forms[at])]
         return (inside[0], inside[-1] + 1) if inside else None
 
     def in_context(self) -> Iterable[tuple[str, bool, bool]]:
@@ -123,7 +126,7 @@ class Vocabulary:
 
     def _look_up(self, token: tuple[str, bool, bool]) -> bytes:
         rows = [self._rows.get(feature, slot) for slot, feature in enumerate(features(*token))]
-        return np.array(rows, np.int64).tobytes()
+        return array("q", rows).tobytes()
 
     def rows(self, sentences: Iterable[Words]) -> Indices:
         """Return the rows of all the tokens' features, with shape (tokens, slots)."""

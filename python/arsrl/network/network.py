@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,11 +11,11 @@ import numpy as np
 
 from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
+from arsrl.network import numpy_layers
 from arsrl.network.batch import Batch, Reading
 from arsrl.network.forward import Layers, Predicate, read_sentences, shapes
 from arsrl.network.inputs import EncoderIdentity, Vocabulary, Words
 from arsrl.network.layout import Floats, Runs, by_length
-from arsrl.network.numpy_layers import NumpyLayers
 from arsrl.network.settings import NetworkSettings
 from arsrl.network.spans import Proposal, softmax
 from arsrl.sentence import Span
@@ -58,7 +58,7 @@ class Network:
     @cached_property
     def _layers(self) -> Layers:
         if self.scaling is None:
-            return NumpyLayers(self.weights)
+            return numpy_layers.NumpyLayers(self.weights)
         from arsrl.network.torch_layers import TorchLayers
 
         sizes = len(self.vocabulary), len(self.roles), len(self.scaling.mean)
@@ -83,7 +83,7 @@ class Network:
     def using(self, threads: int | None) -> AbstractContextManager[None]:
         """Limit the threads of the calls inside a block."""
         if self.identity is None:
-            return nullcontext()
+            return numpy_layers.using(threads)
         from arsrl.network.extra import using
 
         return using(threads)

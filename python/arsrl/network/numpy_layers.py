@@ -1,22 +1,42 @@
-"""The network's layers in numpy, which is all that a model with no encoder needs to label."""
+"""The network's layers in numpy and the core: all that a model with no encoder needs to label."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arsrl import _core
 from arsrl.aliases import Arrays
 from arsrl.network.forward import LSTM_PARTS
 from arsrl.network.layout import Floats, Indices, Runs
+
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+
+
+@contextmanager
+def using(threads: int | None) -> Iterator[None]:
+    """Limit the layers' threads for a while."""
+    token = _threads.set(threads)
+    try:
+        yield
+    finally:
+        _threads.reset(token)
 
 
 class NumpyLayers:
     """Weights have torch's names and layout."""
 
-    batch_tokens = 4000
+    batch_tokens = 1500
 
     def __init__(self, weights: Arrays) -> None:
-        self._weights: dict[str, Floats] = {n: w.astype(np.float32) for n, w in weights.items()}
+        self._weights: dict[str, NDArray[np.float32]] = {
+            n: w.astype(np.float32) for n, w in weights.items()
+        }
+        lstms = {name.rpartition(".")[0] for name in weights if name.endswith(LSTM_PARTS)}
+        self._lstms = {name: self._joined(name) for name in lstms}
 
     def array(self, values: NDArray[Any]) -> NDArray[Any]:
         return values
@@ -33,7 +53,11 @@ class NumpyLayers:
         return result
 
     def linear(self, name: str, values: Floats) -> Floats:
-        result = values @ self._weights[f"{name}.weight"].T
+        result = _core.product(
+            np.asarray(values, np.float32),
+            self._weights[f"{name}.weight"].T,
+            threads=_threads.get(),
+        )
         result += self._weights[f"{name}.bias"]
         return result
 
@@ -48,35 +72,10 @@ class NumpyLayers:
         return values
 
     def bilstm(self, name: str, values: Floats, runs: Runs) -> Floats:
-        # Step by step, longest sequences first: those still running are always the first rows.
-        order = np.lexsort((runs.run, -runs.lengths[runs.run], runs.step))
-        running = np.bincount(runs.step).tolist()
-        result, half = np.empty_like(values), values.shape[1] // 2
-        for side, rows in enumerate((order, runs.reversal[order])):
-            states = self._lstm(f"{name}.{side}", self.take(values, rows), running)
-            result[rows, side * half : (side + 1) * half] = states
-        return result
+        forward, backward = self._lstms[f"{name}.0"], self._lstms[f"{name}.1"]
+        given = np.asarray(values, np.float32)
+        return _core.bilstm(given, runs.lengths.tolist(), forward, backward, threads=_threads.get())
 
-    def _lstm(self, name: str, values: Floats, running: list[int]) -> Floats:
+    def _joined(self, name: str) -> NDArray[np.float32]:
         inward, recurrent, bias, more = (self._weights[f"{name}.{part}"] for part in LSTM_PARTS)
-        width = recurrent.shape[1]
-        # The logistic function is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates.
-        scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), width)
-        inputs = values @ (inward.T * scale)
-        inputs += (bias + more) * scale
-        recurrent, shift = recurrent.T * scale, 1 - scale
-        states = np.empty((len(values), width), np.float32)
-        state, cells = np.zeros((2, running[0], width), np.float32)
-        start = 0
-        for count in running:
-            gates, cell = state[:count] @ recurrent, cells[:count]
-            gates += inputs[start : start + count]
-            np.tanh(gates, out=gates)
-            gates *= scale
-            gates += shift
-            admit, keep, new, show = (gates[:, n * width : (n + 1) * width] for n in range(4))
-            cell *= keep
-            cell += admit * new
-            state = np.multiply(show, np.tanh(cell), out=states[start : start + count])
-            start += count
-        return states
+        return np.ascontiguousarray(np.vstack([inward.T, recurrent.T, bias + more]), np.float32)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from arsrl.settings import Count, Number, Positive, Share, Text
+from arsrl.settings import Count, Positive, Share, Text
 
 _Width = Annotated[int, Meta(ge=2, le=4096, multiple_of=2, description="even, from 2 to 4096")]
 _Depth = Annotated[int, Meta(ge=1, le=64, description="a whole number from 1 to 64")]
@@ -29,4 +29,3 @@ class NetworkSettings:
     dropout: Share = 0.25
     learning_rate: Positive = 0.003
     threshold: Share = 0.2
-    vote: Number = 1.0

@@ -127,9 +127,11 @@ class Dictionary:
         self._longest_suffix = max(map(len, self._suffixes), default=0)
 
     def to_arrays(self) -> Arrays:
+        """Keys are sorted, since the order in which words were first met follows some text."""
+        tables = {name: dict(sorted(own.items())) for name, own in self.tables._asdict().items()}
         return {
             f"dictionary.{name}.{part}": np.frombuffer("\n".join(lines).encode(), np.uint8)
-            for name, table in self.tables._asdict().items()
+            for name, table in tables.items()
             for part, lines in (("keys", table.keys()), ("rows", table.values()))
         }
 

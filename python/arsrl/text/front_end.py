@@ -13,7 +13,7 @@ from arsrl.aliases import Arrays, Progress
 from arsrl.arabic import spelling, to_arabic
 from arsrl.arabic.clitics import Split
 from arsrl.arabic.tag_sets import converted
-from arsrl.arabic.tokens import bare_spelling
+from arsrl.arabic.tokens import arabic_words, bare_spelling, bare_word
 from arsrl.batching import batches
 from arsrl.errors import ArsrlWarning, InputError, ModelError, OptionError
 from arsrl.sentence import Sentence, Span, Token
@@ -135,6 +135,16 @@ class FrontEnd:
             for i, found in zip(untagged, tagged, strict=True):
                 batch[i] = replace(batch[i], tokens=tuple(map(_filled, batch[i].tokens, found)))
         return batch
+
+    def may_be_verb(self, token: Token) -> bool:
+        """Tell whether the dictionary, if there is one, has a verb that is spelled like a token."""
+        form, dictionary = bare_word(arabic_words([token])[0]), self._tagger.dictionary
+        return dictionary is None or any(
+            analysis.inflected.family == "verb"
+            for alone in Split((), form, "ه").spellings()
+            for stem in dictionary.stems(alone).values()
+            for analysis in stem.analyses
+        )
 
     def verb_of(self, token: Token) -> str | None:
         """Return the lemma of the verb whose action a noun names, if there is such a verb."""

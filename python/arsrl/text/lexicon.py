@@ -91,4 +91,6 @@ class TaggerLexicon:
 
 
 def commonest_first(entries: Iterable[Entry]) -> list[Entry]:
-    return [entry for entry, _ in Counter(entries).most_common()]
+    """Equally common words go by their spelling: in the corpus's order, they would be its text."""
+    counts = Counter(entries)
+    return sorted(counts, key=lambda entry: (-counts[entry], entry.form))

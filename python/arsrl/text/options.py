@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arsrl.arabic.clitics import Split, splits
 from arsrl.arabic.closed_classes import FUNCTION_WORDS, GROUPS
 from arsrl.arabic.spelling import without_article
-from arsrl.arabic.variants import NO_HABIT, Habit, habits_between, unswapped
+from arsrl.arabic.variants import NO_HABIT, Habit, habits_between, mended, unswapped
 from arsrl.arabic.verbal_nouns import skeleton
 from arsrl.text.dictionary import Dictionary, Stem
 
@@ -52,6 +52,10 @@ class Options:
         They make one of the `given` splits, if there are any.
         """
         found = self._of(word, habits, given)
+        for variant in mended(word):
+            rival = self._of(variant, habits, [_recut(variant, split) for split in given])
+            if rival[0].support > max(found[0].support, _ATTESTED):
+                found = rival
         is_expected = habits and Habit.SWAPPED_LAM_ALEF in habits
         if is_expected or found[0].support < _ATTESTED:
             odds = 1 if is_expected else _UNEXPECTED_SWAP

@@ -9,7 +9,7 @@ from arsrl.arabic.closed_classes import GROUPS, governed_prepositions
 from arsrl.arabic.lemmas import lemma_letters
 from arsrl.arabic.spelling import fold, pattern, without_article
 from arsrl.arabic.tags import family, part_of_speech
-from arsrl.sentence import Inflection, Token
+from arsrl.sentence import Morphology, Token
 
 ATTRIBUTES = (
     *("pos", "kind", "tag", "case", "agreement"),
@@ -99,7 +99,7 @@ def describe(tokens: Sequence[Token]) -> list[DescribedToken]:
     recent: list[Collection[str]] = []  # The prepositions that the last few words still take.
     for token, ahead in zip(tokens, _looking_ahead(tokens), strict=True):
         tag, morphology = token.tag or "", token.morphology
-        heads, of_tag = _of_tag(tag, morphology.inflection)
+        heads, of_tag = _of_tag(tag, morphology)
         of_word, lemma = _MASKED, ""
         if morphology.unvocalized:
             form, lemma, takes, own = _of_word(morphology.unvocalized, morphology.lemma)
@@ -120,7 +120,7 @@ def _looking_ahead(tokens: Sequence[Token]) -> list[str]:
     ahead = clause = ("end", "end")
     later = "end"
     for token in reversed(tokens):
-        found.append(f"{ahead}\t{clause}\t{later}")
+        found.append(_outlook(ahead, clause, later))
         pos = part_of_speech(token.tag or "")
         if token.morphology.case in ("NOM", "ACC"):
             later = f"{token.morphology.case} {pos}"
@@ -133,15 +133,20 @@ def _looking_ahead(tokens: Sequence[Token]) -> list[str]:
     return found[::-1]
 
 
-@lru_cache(maxsize=4096)
-def _of_tag(tag: str, of: Inflection) -> tuple[bool, str]:
+@lru_cache(maxsize=1 << 14)
+def _outlook(ahead: tuple[str, str], clause: tuple[str, str], later: str) -> str:
+    return f"{ahead}\t{clause}\t{later}"
+
+
+@lru_cache(maxsize=1 << 15)
+def _of_tag(tag: str, of: Morphology) -> tuple[bool, str]:
     pos = part_of_speech(tag)
     kind = f"{pos} {'DET' in tag} {of.definiteness} {of.case}"
     heads = pos not in ("CONJ", "CC", "PUNC", "RP") and not pos.endswith("PART")
     return heads, f"{pos}\t{kind}\t{tag}\t{of.case}\t{of.gender} {of.number}"
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 15)
 def _of_word(word: str, lemma: str | None) -> tuple[str, str, Collection[str], str]:
     """Return the letters of a word and of its lemma, its prepositions and its own attributes."""
     form, lemma = (
