@@ -188,6 +188,14 @@ def test_event_nouns_are_predicates_with_their_verbs_lemma(model):
     assert {p.roleset for s in (killing, arrest) for p in s.propositions} == {None}
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_an_auxiliary_gets_no_dropped_subject_beside_the_real_one(model):
+    texts = ["وكانت الشركة تحسب أرباحها كل شهر.", "ربما يكون الرئيس قد أوضح السبب."]
+    found = [p for s in load(model).label_text(texts) for p in s.propositions]
+    assert sum(p.kind == "verb" for p in found) >= len(texts)
+    assert [a for p in found for a in p.arguments if not a.spans] == []
+
+
 def test_accurate_gives_the_same_roles_on_a_processor_without_bfloat16(monkeypatch):
     texts = [CASES[kind]["text"] for kind in ("personal-name", "duplicate-core", "title-and-name")]
     expected = arguments(load("accurate").label_text(texts))

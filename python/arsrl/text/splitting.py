@@ -96,7 +96,8 @@ class _Splitter:
         if kind and words and words[-1][1] == start and self._numbers_an_item(end):
             words[-1] = words[-1][0], end
             return
-        if kind == "stop":
+        # (...) marks words left out of a quotation, and (!) and (؟) are asides.
+        if kind == "stop" and self._word(len(words) - 1) not in ("(", "["):
             self._stop = len(words)
         words.append((start, end))
 
