@@ -5,6 +5,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -202,6 +204,14 @@ def test_accurate_gives_the_same_roles_on_a_processor_without_bfloat16(monkeypat
     for module in (encoder, torch_layers):
         monkeypatch.setattr(module, "precision", lambda device: torch.float32)
     assert arguments(arsrl.load("accurate").label_text(texts)) == expected
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_command_says_nothing_but_its_result(model):
+    list(load(model).label_text("وصل الوفد."))  # The first use may announce a download.
+    command = [sys.executable, "-m", "arsrl", "label", "--model", model, "--text", "وصل الوفد."]
+    done = subprocess.run(command, capture_output=True, check=True)
+    assert (done.stderr, len(done.stdout.splitlines())) == (b"", 1)
 
 
 def test_the_files_stay_small():

@@ -34,7 +34,7 @@ def main() -> None:
     # Nothing here uses BLAS, whose idle threads would spin beside the core's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     stop_cleanly_on_signals()
-    atexit.register(gc.freeze)  # Or the last collection would visit all that the caches hold.
+    atexit.register(_skip_last_collection)
     with reported():
         run(sys.argv[1:])
 
@@ -81,3 +81,9 @@ def _run_typer(arguments: list[str]) -> None:
     if not asked:
         app.command("svm", short_help=import_module("arsrl.cli.svm").SUMMARY)(lambda: None)
     app(arguments, prog_name="arsrl")
+
+
+def _skip_last_collection() -> None:
+    """It would visit all that the caches hold. But torch's compiler reports what is not freed."""
+    if "torch" not in sys.modules:
+        gc.freeze()
