@@ -15,7 +15,7 @@ pub enum Error {
     Interrupted,
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// Says where an input error was met.

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::forest::{Forest, NodeId};
 use crate::matrix::Matrix;
 use crate::progress::Monitor;
+use crate::strings::{Strings, check_lengths};
 use crate::table::{Lists, Table};
 use crate::{Error, Result, ensure};
 
@@ -74,39 +75,24 @@ pub struct Vectors {
     most_ones: OnceLock<Option<usize>>,
 }
 
-/// A feature that joins the values of some columns. It is absent where one of them has none.
-#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
-pub struct Conjunction {
-    pub name: String,
-    pub columns: Vec<usize>,
-}
-
 impl Vectors {
-    /// Binary vectors from columns of values, whose features are named `conjunction=values`.
-    pub fn templated<S: AsRef<str>>(
-        conjunctions: &[Conjunction],
-        columns: &[Vec<Option<S>>],
-        monitor: &Monitor,
-    ) -> Result<Self> {
-        let len = columns.first().map_or(0, Vec::len);
-        let known =
-            conjunctions.iter().flat_map(|c| &c.columns).all(|&column| column < columns.len());
-        let even = columns.iter().all(|column| column.len() == len);
-        ensure!(known && even, Input, "templates must join columns of one length");
+    /// Binary vectors, in which each template's value is the feature `name=value`.
+    pub fn templated(templates: &[(&str, &Strings)]) -> Result<Self> {
+        check_lengths(templates.iter().map(|(_, values)| values.len()))?;
         let (mut vectors, mut name) = (Self::default(), Vec::new());
-        #[expect(clippy::needless_range_loop, reason = "`row` indexes inside the columns")]
-        for row in 0..len {
-            monitor.check()?;
-            'features: for conjunction in conjunctions {
+        let len = templates.first().map_or(0, |(_, values)| values.len());
+        let mut columns = Vec::with_capacity(templates.len());
+        for (template, values) in templates {
+            let features = values.converted(|value| {
                 name.clear();
-                name.extend_from_slice(conjunction.name.as_bytes());
-                for (index, &column) in conjunction.columns.iter().enumerate() {
-                    let Some(value) = &columns[column][row] else { continue 'features };
-                    name.push(if index == 0 { b'=' } else { b' ' });
-                    name.extend_from_slice(value.as_ref().as_bytes());
-                }
-                vectors.add(&name, 1.0);
-            }
+                name.extend([template.as_bytes(), b"=", value].into_iter().flatten());
+                vectors.names.intern(&name)
+            });
+            columns.push(Vec::from_iter(features));
+        }
+        vectors.rows.items.reserve(len * columns.len());
+        for row in 0..len {
+            vectors.rows.items.extend(columns.iter().filter_map(|c| Some((c[row]?, 1.0))));
             vectors.finish_row();
         }
         Ok(vectors)

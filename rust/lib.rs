@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `error`, `progress`, `table` | failures, stopping, interning |
 //! | `float`, `simd` | precision, vector instructions |
+//! | `strings` | the values of feature templates |
 //! | `forest`, `matrix`, `examples` | shared subtrees; dense vectors; columns of those and of sparse vectors |
 //! | `brackets`, `shapes`, `svmlight` | examples from text or from a sentence's parse |
 //! | `kernel` | the kernels' one interface, their table, and their sums and products |
@@ -31,6 +32,7 @@ mod python;
 pub mod shapes;
 pub mod simd;
 pub mod solver;
+pub mod strings;
 pub mod svmlight;
 mod table;
 

@@ -1,6 +1,6 @@
 //! A column of dense vectors: a matrix with a row for each example.
 
-use ndarray::{ArcArray2, ArrayView2, Axis};
+use ndarray::{ArcArray2, Array2, ArrayView2};
 
 use crate::{Error, Result, ensure};
 
@@ -39,10 +39,12 @@ impl Matrix {
     /// One row's squared length.
     pub fn square(&self, row: usize) -> f64 {
         // Summed in lanes, which vectorises.
-        let mut lanes = [0.0; 8];
-        for values in self.row(row).chunks(lanes.len()) {
+        let (mut lanes, (whole, rest)) = ([0.0; 8], self.row(row).as_chunks::<8>());
+        let mut add = |values: &[f32]| {
             lanes.iter_mut().zip(values).for_each(|(sum, &x)| *sum += f64::from(x).powi(2));
-        }
+        };
+        whole.iter().for_each(|values| add(values));
+        add(rest);
         lanes.iter().sum()
     }
 
@@ -54,14 +56,19 @@ impl Matrix {
         Ok(())
     }
 
-    /// Some rows, which share this matrix's values if they are consecutive.
-    pub fn rows(&self, rows: &[usize]) -> Self {
-        match rows {
-            [first, .., last] if rows.is_sorted_by(|a, b| a + 1 == *b) => {
-                Self(self.0.clone().slice_axis_move(Axis(0), (*first..=*last).into()))
+    /// Some rows, as the columns of a new array.
+    pub fn transposed(&self, rows: &[usize]) -> Array2<f32> {
+        // One cache line of each column at a time.
+        const BAND: usize = 16;
+        let mut values = vec![0.0; self.0.ncols() * rows.len()];
+        for (band, some) in rows.chunks(BAND).enumerate() {
+            let sources: [_; BAND] = std::array::from_fn(|at| self.row(some[at % some.len()]));
+            for (column, line) in values.chunks_mut(rows.len()).enumerate() {
+                let cells = line[band * BAND..].iter_mut().zip(&sources);
+                cells.for_each(|(cell, source)| *cell = source[column]);
             }
-            scattered => Self::stacked(&[(self, scattered)]).expect("one matrix has one width"),
         }
+        Array2::from_shape_vec((self.0.ncols(), rows.len()), values).expect("the sizes agree")
     }
 
     /// A copy of some rows of each of several matrices.

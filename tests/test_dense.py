@@ -16,6 +16,7 @@ from arsrl import _core, starter
 from arsrl._core import Examples
 from arsrl.errors import InputError, ModelError, OptionError
 from arsrl.features import extraction
+from arsrl.features.batch import Batch
 from arsrl.features.kernel import Kernel
 from arsrl.features.templates import TEMPLATES
 from arsrl.features.vectors import VECTORS, quantized
@@ -130,7 +131,7 @@ def test_vectors_that_do_not_fit_are_refused():
 
 def hashed_tags(frames):
     """Stands for an encoder: counts of the candidate's tags, by the side that it is on."""
-    spans = [(frame, *frame.parse.spans[node]) for frame in frames for node in frame.candidates]
+    spans = [(frame, *frame.parse.span(node)) for frame in frames for node in frame.candidates]
     rows = np.zeros((len(spans), 64), np.float32)
     for row, (frame, start, end) in zip(rows, spans, strict=True):
         for place, tag in enumerate(frame.parse.full_tags[start : min(end, start + 2)]):
@@ -156,7 +157,7 @@ def test_one_hot_vectors_learn_what_their_feature_does(monkeypatch):
     numbers = {}
 
     def one_hot(frames):
-        kinds = [kind for frame in frames for kind in TEMPLATES["kind"](frame)]
+        kinds = TEMPLATES["kind"](Batch(frames)).tolist()
         return np.eye(99, dtype=np.float32)[[numbers.setdefault(k, len(numbers)) for k in kinds]]
 
     def roles(kernel):

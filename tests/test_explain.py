@@ -9,9 +9,8 @@ import pytest
 import arsrl
 import slow_kernels as slow
 from arsrl import starter
-from arsrl._core import Examples
+from arsrl._core import Examples, Strings
 from arsrl.errors import ArsrlWarning, OptionError
-from arsrl.features.feature_set import Conjunction
 from arsrl.svm.attribution import contributions, feature_shares, fragment_shares
 from arsrl.svm.kernels import Polynomial, TreeKernel
 from arsrl.svm.machine import Machine
@@ -62,11 +61,10 @@ def test_a_fragments_share_is_its_weight_in_the_explicit_feature_space():
 
 
 def test_feature_shares_are_shapley_values():
-    templates = [Conjunction("a", [0]), Conjunction("b", [1])]
     part = Polynomial(0, degree=2, normalize=False)
-    support = Examples.from_templates(templates, [["x", "x", "z"], ["y", "z", "z"]])
+    support = Examples.from_templates(["a", "b"], [Strings("xxz"), Strings("yzz")])
     machine = Machine([part], support, np.array([[1.0], [-2.0], [5.0]]), np.zeros(1))
-    query = Examples.from_templates(templates, [["x"], ["y"]])
+    query = Examples.from_templates(["a", "b"], [Strings("x"), Strings("y")])
     shares = feature_shares(machine, query, part, contributions(machine, query, 0)[0])
     # The first vector adds 9 - 1 through both features, the second -2 * (4 - 1) through one.
     assert shares == pytest.approx({"a=x": 4 - 6, "b=y": 4})

@@ -6,6 +6,7 @@ from arsrl.arabic import analyze, to_arabic
 from arsrl.arabic.derivation import derivation
 from arsrl.corpus import brackets
 from arsrl.errors import InputError
+from arsrl.features.batch import Batch
 from arsrl.features.candidates import every_node, pruned
 from arsrl.features.extraction import Extractor
 from arsrl.features.frame import Frame
@@ -50,13 +51,17 @@ def frame_of(text, predicate, *spans):
     return Frame(parse, predicate, None, [parse.highest[span] for span in spans])
 
 
+def values_of(name, frame):
+    return TEMPLATES[name](Batch([frame])).tolist()
+
+
 def tree_of(frame, name, row=0):
     return slow.parse(trees([frame], TREES[name]).tree(0, row))
 
 
 def test_table_1_on_the_papers_sentence():
     frame = paper_frame(ARG0, ARG1, PP)
-    values = {name: list(TEMPLATES[name](frame)) for name in load_recipe("diab2008").roles.features}
+    values = {name: values_of(name, frame) for name in load_recipe("diab2008").roles.features}
     assert values == {
         "lemma": ["bada>-a"] * 3,
         "path": ["NP↑VP↓VBD", "NP↑VP↓VBD", "PP↑NP↑VP↓VBD"],
@@ -124,10 +129,10 @@ def test_a_masked_word_is_absent_but_the_predicate_has_its_lemma():
 
 def test_argument_trees_are_the_parse_cut_down_to_two_sets_of_words():
     def cut(parse, node, keep):
-        start = parse.spans[node][0]
+        start = parse.span(node)[0]
         if not parse.children[node]:
             return parse.labels[node], ((parse.words[start], ()),)
-        below = [n for n in parse.children[node] if keep & set(range(*parse.spans[n]))]
+        below = [n for n in parse.children[node] if keep & set(range(*parse.span(n)))]
         return parse.labels[node], tuple(cut(parse, child, keep) for child in below)
 
     for sentence in starter.sentences("test")[::8]:
@@ -137,7 +142,7 @@ def test_argument_trees_are_the_parse_cut_down_to_two_sets_of_words():
             frame.candidates = every_node(frame)
             made = trees([frame], TREES["ast"])
             for row, node in enumerate(frame.candidates):
-                expected = cut(parse, 0, {frame.predicate, *range(*parse.spans[node])})
+                expected = cut(parse, 0, {frame.predicate, *range(*parse.span(node))})
                 while len(expected[1]) == 1:
                     expected = expected[1][0]
                 assert slow.parse(made.tree(0, row)) == expected
@@ -169,7 +174,7 @@ def test_the_2005_features_in_english():
         "prepositional_head": [None, "city"],
         "syntactic_frame": ["NP,v", "np,v,PP"],
     }
-    assert {name: list(TEMPLATES[name](frame)) for name in expected} == expected
+    assert {name: values_of(name, frame) for name in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -188,9 +193,9 @@ def test_voice(text, predicate, passive):
 
 def test_case_and_agreement_tell_subject_from_object():
     frame = paper_frame(ARG0, ARG1)
-    assert TEMPLATES["kind"](frame) == ["NP:NOM", "NP:ACC"]
-    assert TEMPLATES["agreement"](frame) == ["===", "=≠="]
-    assert TEMPLATES["rank"](frame) == ["1/3", "2/3"]
+    assert values_of("kind", frame) == ["NP:NOM", "NP:ACC"]
+    assert values_of("agreement", frame) == ["===", "=≠="]
+    assert values_of("rank", frame) == ["1/3", "2/3"]
     assert frame.subject == frame.candidates[0]
 
 

@@ -1,6 +1,7 @@
 """Saved models depend on these values. Never regenerate the cases: add a new name instead."""
 
 import json
+from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
@@ -8,6 +9,7 @@ import pytest
 
 import arsrl
 from arsrl.features import extraction  # noqa: F401  (fills the table of templates)
+from arsrl.features.batch import Batch
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
@@ -29,11 +31,13 @@ def frames(candidates):
 
 
 def candidate_spans(name):
-    return [[list(f.parse.spans[node]) for node in f.candidates] for f in frames(name)]
+    return [[list(f.parse.span(node)) for node in f.candidates] for f in frames(name)]
 
 
 def template_values(name):
-    return [list(TEMPLATES[name](frame)) for frame in frames("all")]
+    batch = Batch(list(frames("all")))
+    values = iter(TEMPLATES[name](batch).tolist())
+    return [list(islice(values, len(frame.candidates))) for frame in batch.frames]
 
 
 def tree_texts(name):

@@ -10,6 +10,7 @@ import arsrl
 from arsrl import Morphology, Token, starter
 from arsrl.corpus import brackets
 from arsrl.errors import InputError
+from arsrl.features.batch import Batch
 from arsrl.features.candidates import pruned
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
@@ -88,8 +89,8 @@ def test_the_table_of_readers_lists_the_templates_that_change_without_a_feature(
             for parse in (Parse(sentence, given=False) for sentence in sentences)
             for p in parse.sentence.propositions
         ]
-        frames = [frame.over(pruned(frame)) for frame in frames]
-        return {name: list(map(template, frames)) for name, template in TEMPLATES.items()}
+        batch = Batch([frame.over(pruned(frame)) for frame in frames])
+        return {name: template(batch).tolist() for name, template in TEMPLATES.items()}
 
     corpus = [*TEST[::2], *arsrl.read(Path(__file__).parent / "cases/features/sentences.jsonl")]
     corpus += without(corpus, "word")

@@ -1,12 +1,11 @@
 """The Rust core. Long calls release the interpreter and stop at Ctrl-C."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Self, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arsrl.features.feature_set import Conjunction
 from arsrl.svm.kernels import Part, Simple
 from arsrl.svm.parses import Parsed
 from arsrl.svm.solving import Classes, Settings, Values
@@ -24,6 +23,7 @@ __all__ = [
     "Parser",
     "Reading",
     "Solution",
+    "Strings",
     "Tagger",
     "Word",
     "__version__",
@@ -60,6 +60,24 @@ class Arrays:
         """Native 32-bit integers."""
 
 @final
+class Strings:
+    """A string, or `None`, for each of many rows. A lone operand stands for every row."""
+
+    def __new__(cls, rows: Iterable[str | None]) -> Self: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, rows: NDArray[np.intp], /) -> Strings: ...
+    def __or__(self, other: Strings | str | None, /) -> Strings:
+        """Do as `or` does, in each row."""
+    def tolist(self) -> list[str | None]: ...
+    def map(self, function: Callable[[str], str | None]) -> Strings:
+        """Call `function` once for each distinct string. `None` stays."""
+    def where(self, keep: NDArray[np.bool_], other: Strings | str | None) -> Strings: ...
+    def equals(self, other: Strings | str | None) -> NDArray[np.bool_]: ...
+    @staticmethod
+    def join(parts: Sequence[Strings], separator: str = "") -> Strings:
+        """Join each row's strings. The result is `None` where one of them is."""
+
+@final
 class Examples:
     """Immutable columns of trees, of sparse vectors and of dense ones."""
 
@@ -75,10 +93,8 @@ class Examples:
     ) -> Examples:
         """Make one column, with the tree that joins each candidate to its predicate."""
     @staticmethod
-    def from_templates(
-        conjunctions: Sequence[Conjunction], columns: Sequence[Sequence[str | None]]
-    ) -> Examples:
-        """Make one column of binary vectors."""
+    def from_templates(names: Sequence[str], values: Sequence[Strings]) -> Examples:
+        """Make one column of binary vectors, whose features are named `name=value`."""
     @staticmethod
     def from_sparse(
         bounds: NDArray[np.uint32], features: NDArray[np.uint32], values: NDArray[np.float32]

@@ -6,13 +6,13 @@
 
 use std::ops::Range;
 
-use ndarray::Axis;
+use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::number::Wide;
 use super::polynomial::in_range;
 use super::{Kernel, Polynomial, Query, Side};
-use crate::float::{Float, LARGEST_SINGLE_TERM};
+use crate::float::{Float, LARGEST_SINGLE_TERM, decayed};
 use crate::matrix::Matrix;
 use crate::progress::Monitor;
 use crate::table::Lists;
@@ -22,8 +22,8 @@ use crate::{Result, ensure, vectorized};
 /// and its result still fits the processor's cache.
 const RUN: usize = 256;
 const BLOCK: usize = 512;
-/// Queries summed by one thread, so that a few targets against many queries use all the cores.
-const SHARE: usize = 8 * RUN;
+/// Runs summed by one thread, so that a few targets against many queries use all the cores.
+const SHARE: usize = 8;
 
 /// A kernel that needs only two vectors' dot product and their squared lengths.
 pub trait Curve: Sync {
@@ -83,7 +83,7 @@ impl Curve for DenseRbf {
     #[inline(always)]
     fn multiply(&self, values: &mut [f64], dots: &[f64], square: f64, squares: &[f64]) {
         for ((value, dot), other) in values.iter_mut().zip(dots).zip(squares) {
-            *value *= (-self.gamma * (square + other - 2.0 * dot).max(0.0)).exp();
+            *value *= decayed(self.gamma * (square + other - 2.0 * dot));
         }
     }
 
@@ -93,62 +93,63 @@ impl Curve for DenseRbf {
     }
 }
 
-/// Some vectors, with the squared length and the scale of each.
-pub struct Vectors {
-    matrix: Matrix,
+/// Up to `RUN` queries or `BLOCK` targets, one to a column. The library copies these into its own
+/// order for every product, and is several times faster at that than with one to a row.
+struct Panel {
+    columns: Array2<f32>,
     squares: Vec<f64>,
+}
+
+fn panels(matrix: &Matrix, rows: &[usize], size: usize) -> Vec<Panel> {
+    let panel = |rows: &[usize]| Panel {
+        columns: matrix.transposed(rows),
+        squares: rows.iter().map(|&row| matrix.square(row)).collect(),
+    };
+    rows.par_chunks(size).map(panel).collect()
+}
+
+pub struct Targets {
+    panels: Vec<Panel>,
     scales: Vec<f64>,
 }
 
-impl Vectors {
-    fn new(side: &Side<Matrix>, rows: &[usize]) -> Self {
-        let squares = rows.iter().map(|&row| side.column.square(row)).collect();
-        Self { matrix: side.column.rows(rows), squares, scales: side.scales_of(rows) }
-    }
-}
-
 pub struct Queries {
-    matrix: Matrix,
-    squares: Vec<f64>,
+    panels: Vec<Panel>,
     weights: Lists<(u32, f64)>,
     double: bool,
 }
 
 impl Queries {
-    /// Adds the weighted sums of the queries in `range`.
+    /// Adds the weighted sums of the queries in some panels.
     fn add<F: Float>(
         &self,
         curve: &impl Curve,
-        range: Range<usize>,
-        targets: &Vectors,
+        runs: Range<usize>,
+        targets: &Targets,
         out: &mut [F],
         monitor: &Monitor,
     ) -> Result<()> {
-        let (all_queries, all_targets) = (self.matrix.view(), targets.matrix.view());
-        if all_queries.is_empty() || all_targets.is_empty() {
-            return Ok(());
-        }
         let mut values = Vec::with_capacity(BLOCK);
-        for (run, block) in pieces(range, RUN)
-            .flat_map(|run| pieces(0..all_targets.nrows(), BLOCK).map(move |b| (run.clone(), b)))
-        {
+        for (run, block) in runs.flat_map(|run| (0..targets.panels.len()).map(move |b| (run, b))) {
             monitor.check()?;
-            let left = all_queries.slice_axis(Axis(0), run.clone().into());
-            let right = all_targets.slice_axis(Axis(0), block.clone().into()).reversed_axes();
+            let (left, right) = (&self.panels[run], &targets.panels[block]);
+            if left.columns.is_empty() || right.columns.is_empty() {
+                break;
+            }
+            let scales = &targets.scales[block * BLOCK..][..right.squares.len()];
+            let (a, b) = (left.columns.t(), right.columns.view());
             let dots = if self.double {
-                left.mapv(f64::from).dot(&right.mapv(f64::from))
+                a.mapv(f64::from).dot(&b.mapv(f64::from))
             } else {
-                left.dot(&right).mapv(f64::from)
+                a.dot(&b).mapv(f64::from)
             };
             let dots = dots.as_standard_layout();
-            let dots = dots.as_slice().expect("the layout is standard").chunks(block.len());
-            let (squares, scales) =
-                (&targets.squares[block.clone()], &targets.scales[block.clone()]);
-            vectorized!(for (query, dots) in run.zip(dots) {
+            let dots = dots.as_slice().expect("the layout is standard").chunks(scales.len());
+            vectorized!(for (query, (dots, &square)) in dots.zip(&left.squares).enumerate() {
                 scales.clone_into(&mut values);
-                curve.multiply(&mut values, dots, self.squares[query], squares);
-                for &(output, weight) in self.weights.get(query) {
-                    let sums = &mut out[output as usize * all_targets.nrows() + block.start..];
+                curve.multiply(&mut values, dots, square, &right.squares);
+                for &(output, weight) in self.weights.get(run * RUN + query) {
+                    let sums = &mut out[output as usize * targets.scales.len() + block * BLOCK..];
                     sums.iter_mut().zip(&values).for_each(|(sum, k)| *sum += F::of(weight * k));
                 }
             });
@@ -164,7 +165,7 @@ fn pieces(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>
 impl<C: Curve> Kernel for C {
     type Column = Matrix;
     type Queries = Queries;
-    type Targets = Vectors;
+    type Targets = Targets;
     type Translation = ();
 
     /// Fewer would not repay the library for packing the targets.
@@ -192,23 +193,24 @@ impl<C: Curve> Kernel for C {
 
     fn queries(&self, side: Side<Matrix>, queries: &[Query], _: usize, double: bool) -> Queries {
         let rows: Vec<_> = queries.iter().map(|query| query.row).collect();
-        let Vectors { matrix, squares, .. } = Vectors::new(&side, &rows);
-        let double = double || squares.iter().any(|&square| self.needs_double(square));
-        Queries { matrix, squares, weights: side.scaled_weights(queries), double }
+        let panels = panels(side.column, &rows, RUN);
+        let mut squares = panels.iter().flat_map(|panel| &panel.squares);
+        let double = double || squares.any(|&square| self.needs_double(square));
+        Queries { panels, weights: side.scaled_weights(queries), double }
     }
 
-    fn targets(&self, side: Side<Matrix>, rows: &[usize], _: Option<&()>) -> Vectors {
-        Vectors::new(&side, rows)
+    fn targets(&self, side: Side<Matrix>, rows: &[usize], _: Option<&()>) -> Targets {
+        Targets { panels: panels(side.column, rows, BLOCK), scales: side.scales_of(rows) }
     }
 
     fn add_sums(
         &self,
         queries: &Queries,
-        targets: &Vectors,
+        targets: &Targets,
         out: &mut [f64],
         monitor: &Monitor,
     ) -> Result<()> {
-        let shares: Vec<_> = pieces(0..queries.squares.len(), SHARE).collect();
+        let shares: Vec<_> = pieces(0..queries.panels.len(), SHARE).collect();
         let sums = shares.into_par_iter().with_max_len(1).map(|share| {
             let mut sums = vec![0.0; out.len()];
             queries.add(self, share, targets, &mut sums, monitor).map(|()| sums)
@@ -222,10 +224,10 @@ impl<C: Curve> Kernel for C {
     fn add_rows<F: Float>(
         &self,
         queries: &Queries,
-        targets: &Vectors,
+        targets: &Targets,
         out: &mut [F],
         monitor: &Monitor,
     ) -> Result<()> {
-        queries.add(self, 0..queries.squares.len(), targets, out, monitor)
+        queries.add(self, 0..queries.panels.len(), targets, out, monitor)
     }
 }

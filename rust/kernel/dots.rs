@@ -5,6 +5,8 @@
 //! a few instructions a feature. Other values use a dense column for a common feature and a list
 //! of postings for a rare one.
 
+use std::cell::Cell;
+
 use pulp::{Simd, WithSimd, bytemuck};
 use rustc_hash::FxHashMap;
 
@@ -36,14 +38,119 @@ enum Columns {
     },
 }
 
+/// Query vectors, with their features numbered afresh, so that each is looked up only once.
+pub struct Probes {
+    /// The distinct features. Number 0 is none of them, and pads each vector to whole eights.
+    features: Vec<u32>,
+    numbers: Lists<u32>,
+    values: Vec<f32>,
+}
+
+impl Probes {
+    pub fn new(vectors: &Vectors, rows: impl ExactSizeIterator<Item = usize>) -> Self {
+        let mut numbering = Numbering::new(vectors.names.len());
+        let (mut numbers, mut values) = (Lists::default(), Vec::new());
+        for row in rows.map(|row| vectors.rows.get(row)) {
+            numbers.items.extend(row.iter().map(|&(feature, _)| numbering.of(feature)));
+            values.extend(row.iter().map(|&(_, value)| value));
+            values.resize(values.len().next_multiple_of(8), 0.0);
+            numbers.items.resize(values.len(), 0);
+            numbers.push([]);
+        }
+        Self { features: numbering.finish(), numbers, values }
+    }
+}
+
+/// Numbers features from 1, as they come.
+struct Numbering {
+    numbers: Vec<u32>,
+    features: Vec<u32>,
+}
+
+thread_local! {
+    /// All zeros, and kept because a new one for a few vectors would cost more than they do.
+    static SPARE: Cell<Vec<u32>> = const { Cell::new(Vec::new()) };
+}
+
+impl Numbering {
+    fn new(features: usize) -> Self {
+        let mut numbers = SPARE.take();
+        if numbers.len() < features {
+            numbers = vec![0; features];
+        }
+        Self { numbers, features: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn of(&mut self, feature: u32) -> u32 {
+        let number = &mut self.numbers[feature as usize];
+        if *number == 0 {
+            self.features.push(feature);
+            *number = self.features.len() as u32;
+        }
+        *number
+    }
+
+    /// The features, in the order of their numbers.
+    fn finish(mut self) -> Vec<u32> {
+        self.features.iter().for_each(|&feature| self.numbers[feature as usize] = 0);
+        SPARE.set(self.numbers);
+        self.features
+    }
+}
+
+impl Columns {
+    /// One block's columns, and the feature of each after the first.
+    fn new(vectors: &Vectors, rows: &[usize], binary: bool) -> (Self, Vec<u32>) {
+        let mut numbering = Numbering::new(vectors.names.len());
+        let (mut masks, mut postings) = (vec![Mask::default()], Vec::new());
+        for (at, &row) in rows.iter().enumerate() {
+            let row = vectors.rows.get(row);
+            if binary {
+                masks.resize(numbering.features.len() + 1 + row.len(), Mask::default());
+                let mut bytes = [0; 4];
+                bytes[at % 4] = 1 << (at / 64);
+                for &(feature, _) in row {
+                    masks[numbering.of(feature) as usize].0[at % 64 / 4] |=
+                        u32::from_ne_bytes(bytes);
+                }
+            } else {
+                postings.extend(row.iter().map(|&(f, x)| (numbering.of(f), (at as u16, x))));
+            }
+        }
+        let features = numbering.finish();
+        if binary {
+            masks.truncate(features.len() + 1);
+            masks.shrink_to_fit();
+            return (Self::Masks(masks), features);
+        }
+        let postings = Lists::grouped(features.len() + 1, &postings);
+        let spread = |list: &[(u16, f32)]| {
+            (list.len() >= FEWEST_DENSE).then(|| {
+                let mut column = Box::new(Block([0.0; BLOCK]));
+                list.iter().for_each(|&(at, value)| column.0[at as usize] = value);
+                column
+            })
+        };
+        let dense = postings.iter().map(spread).collect();
+        (Self::Values { postings, dense }, features)
+    }
+}
+
 /// Target vectors by feature, in blocks.
 pub struct Index {
     /// Numbers the features from 1.
     features: FxHashMap<u32, u32>,
-    /// For each feature and block, the column that holds it, or 0.
+    /// With the column that holds each feature, or 0.
+    blocks: Vec<(Columns, Vec<u32>)>,
+}
+
+/// Some queries, ready to meet one block.
+pub struct Meeting<'m> {
+    probes: &'m Probes,
+    columns: &'m Columns,
+    /// The column of each of the queries' features.
     places: Vec<u32>,
-    columns: Columns,
-    pub blocks: usize,
 }
 
 impl Index {
@@ -54,79 +161,51 @@ impl Index {
         binary: bool,
         translation: Option<&[Option<u32>]>,
     ) -> Self {
-        let blocks = rows.len().div_ceil(BLOCK);
         let mut features = FxHashMap::with_capacity_and_hasher(2 * rows.len(), Default::default());
-        let mut places = vec![0; blocks];
-        let (mut masks, mut postings) = (vec![Mask::default()], Vec::new());
-        let mut count = 1;
-        for (target, &row) in rows.iter().enumerate() {
-            let (block, at) = (target / BLOCK, target % BLOCK);
-            for &(own, value) in vectors.rows.get(row) {
-                let Some(feature) = translation.map_or(Some(own), |to| to[own as usize]) else {
-                    continue;
-                };
-                let number = *features.entry(feature).or_insert_with(|| {
-                    places.resize(places.len() + blocks, 0);
-                    (places.len() / blocks - 1) as u32
-                });
-                let column = &mut places[number as usize * blocks + block];
-                if *column == 0 {
-                    *column = count;
-                    count += 1;
-                    masks.extend(binary.then(Mask::default));
-                }
-                if binary {
-                    let mut bytes = [0; 4];
-                    bytes[at % 4] = 1 << (at / 64);
-                    masks[*column as usize].0[at % 64 / 4] |= u32::from_ne_bytes(bytes);
-                } else {
-                    postings.push((*column, (at as u16, value)));
+        let block = |rows: &[usize]| {
+            let (columns, own) = Columns::new(vectors, rows, binary);
+            let mut places = vec![0; 1 + features.len() + own.len()];
+            for (column, own) in (1..).zip(own) {
+                if let Some(feature) = translation.map_or(Some(own), |to| to[own as usize]) {
+                    let fresh = features.len() as u32 + 1;
+                    places[*features.entry(feature).or_insert(fresh) as usize] = column;
                 }
             }
-        }
-        let columns = if binary {
-            Columns::Masks(masks)
-        } else {
-            let postings = Lists::grouped(count as usize, &postings);
-            let spread = |list: &[(u16, f32)]| {
-                (list.len() >= FEWEST_DENSE).then(|| {
-                    let mut column = Box::new(Block([0.0; BLOCK]));
-                    list.iter().for_each(|&(at, value)| column.0[at as usize] = value);
-                    column
-                })
-            };
-            let dense = postings.iter().map(spread).collect();
-            Columns::Values { postings, dense }
+            places.truncate(1 + features.len());
+            (columns, places)
         };
-        Self { features, places, columns, blocks }
+        let blocks = rows.chunks(BLOCK).map(block).collect();
+        Self { features, blocks }
     }
 
-    /// Keeps the query's features that some target has, in the form that `dots` takes.
-    #[inline(always)]
-    pub fn look_up(&self, query: &[(u32, f32)], found: &mut Vec<(usize, f32)>) {
-        found.clear();
-        for (feature, value) in query {
-            if let Some(&number) = self.features.get(feature) {
-                found.push((number as usize * self.blocks, *value));
-            }
-        }
-        found.resize(found.len().next_multiple_of(8), (0, 0.0));
+    /// A meeting with each block in turn, whose columns then stay in the processor's cache.
+    pub fn meetings<'m>(&'m self, probes: &'m Probes) -> impl Iterator<Item = Meeting<'m>> {
+        let number = |feature| self.features.get(feature).copied().unwrap_or(0);
+        let numbers: Vec<u32> = [0].into_iter().chain(probes.features.iter().map(number)).collect();
+        self.blocks.iter().map(move |(columns, places)| {
+            let place = |&number: &u32| places.get(number as usize).copied().unwrap_or(0);
+            Meeting { probes, columns, places: numbers.iter().map(place).collect() }
+        })
     }
+}
 
+impl Meeting<'_> {
+    /// Sets `out` to `of` one query's dot product with each target.
     #[inline(always)]
-    pub fn dots<F: Float>(&self, query: &[(usize, f32)], block: usize, Block(out): &mut Block<F>) {
-        let places = &self.places[block..];
-        match &self.columns {
+    pub fn dots<F: Float>(&self, query: usize, Block(out): &mut Block<F>, of: impl Fn(F) -> F) {
+        let Self { probes: Probes { numbers, values, .. }, places, columns } = self;
+        let (values, query) = (&values[numbers.range(query)], numbers.get(query));
+        match columns {
             Columns::Masks(masks) => {
                 let mut counts = [[0; 16]; 8];
                 crate::simd::with(Count { masks, places, query, counts: &mut counts });
                 let counts: &[u8] = bytemuck::cast_slice(&counts);
-                out.iter_mut().zip(counts).for_each(|(out, &count)| *out = count.into());
+                out.iter_mut().zip(counts).for_each(|(out, &count)| *out = of(count.into()));
             }
             Columns::Values { postings, dense } => {
                 out.fill(F::default());
-                for &(place, value) in query {
-                    let column = places[place] as usize;
+                for (&number, &value) in query.iter().zip(values) {
+                    let column = places[number as usize] as usize;
                     if let Some(column) = &dense[column] {
                         out.iter_mut()
                             .zip(&column.0)
@@ -137,6 +216,7 @@ impl Index {
                         }
                     }
                 }
+                out.iter_mut().for_each(|dot| *dot = of(*dot));
             }
         }
     }
@@ -146,7 +226,7 @@ impl Index {
 struct Count<'a> {
     masks: &'a [Mask],
     places: &'a [u32],
-    query: &'a [(usize, f32)],
+    query: &'a [u32],
     /// One byte a target.
     counts: &'a mut [[u32; 16]; 8],
 }
@@ -162,8 +242,9 @@ impl WithSimd for Count<'_> {
             let mut planes = [zero; 8];
             for eight in self.query.as_chunks::<8>().0 {
                 let mut masks = [zero; 8];
-                for (mask, &(place, _)) in masks.iter_mut().zip(eight) {
-                    *mask = S::as_simd_u32s(&self.masks[self.places[place] as usize].0).0[part];
+                for (mask, &number) in masks.iter_mut().zip(eight) {
+                    *mask = S::as_simd_u32s(&self.masks[self.places[number as usize] as usize].0).0
+                        [part];
                 }
                 let [ones, twos, fours, higher @ ..] = &mut planes;
                 let (a, b) =

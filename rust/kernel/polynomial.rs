@@ -1,6 +1,6 @@
 //! The polynomial kernel `(s x·y + r)^d`, between whole sets of sparse vectors.
 
-use super::dots::{BLOCK, Block, Index, MAX_COUNT};
+use super::dots::{BLOCK, Block, Index, MAX_COUNT, Meeting, Probes};
 use super::number::{Number, Wide};
 use super::{Kernel, Query, Side};
 use crate::examples::Vectors;
@@ -27,21 +27,20 @@ impl Polynomial {
         (self.scale * dot + self.offset).powi(self.degree)
     }
 
-    /// Adds `weight` times the kernel value of each dot product to `sums`.
+    /// Sets `out` to one query's kernel value with each target of a block.
     #[inline(always)]
-    fn add<F: Float>(&self, Block(dots): &Block<F>, weight: F, Block(sums): &mut Block<F>) {
+    fn values<F: Float>(&self, meeting: &Meeting, query: usize, out: &mut Block<F>) {
         let (scale, offset) = (F::of(self.scale), F::of(self.offset));
-        let bases = dots.iter().map(|&dot| scale * dot + offset);
+        let base = |dot: F| scale * dot + offset;
         match self.degree {
-            1 => sums.iter_mut().zip(bases).for_each(|(sum, x)| *sum += weight * x),
-            2 => sums.iter_mut().zip(bases).for_each(|(sum, x)| *sum += weight * x * x),
-            3 => sums.iter_mut().zip(bases).for_each(|(sum, x)| *sum += (weight * x) * (x * x)),
+            2 => meeting.dots(query, out, |dot| base(dot) * base(dot)),
+            3 => meeting.dots(query, out, |dot| base(dot) * base(dot) * base(dot)),
             degree => {
-                let mut terms = [weight; BLOCK];
-                for _ in 0..degree {
-                    terms.iter_mut().zip(bases.clone()).for_each(|(term, x)| *term *= x);
+                meeting.dots(query, out, base);
+                let bases = out.0;
+                for _ in 1..degree {
+                    out.0.iter_mut().zip(&bases).for_each(|(value, &base)| *value *= base);
                 }
-                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
             }
         }
     }
@@ -54,7 +53,7 @@ pub struct Targets {
 
 pub struct Queries {
     kernel: Polynomial,
-    vectors: Lists<(u32, f32)>,
+    probes: Probes,
     weights: Lists<(u32, f64)>,
     double: bool,
 }
@@ -106,11 +105,8 @@ impl Kernel for Polynomial {
     }
 
     fn queries(&self, side: Side<Vectors>, queries: &[Query], _: usize, double: bool) -> Queries {
-        let mut vectors = Lists::default();
-        for query in queries {
-            vectors.push(side.column.rows.get(query.row).iter().copied());
-        }
-        Queries { kernel: *self, vectors, weights: side.scaled_weights(queries), double }
+        let probes = Probes::new(side.column, queries.iter().map(|query| query.row));
+        Queries { kernel: *self, probes, weights: side.scaled_weights(queries), double }
     }
 
     fn targets(&self, side: Side<Vectors>, rows: &[usize], to: Option<&Translation>) -> Targets {
@@ -163,26 +159,28 @@ impl Queries {
         mut flush: impl FnMut(usize, &[F], &[f64]),
     ) -> Result<()> {
         let mut sums = vec![Block([F::default(); BLOCK]); outputs];
-        let mut dots = Block([F::default(); BLOCK]);
-        let mut found = vec![Vec::new(); RUN.min(self.vectors.len())];
-        for first in (0..self.vectors.len()).step_by(RUN) {
-            let run = first..self.vectors.len().min(first + RUN);
-            let mut touched = vec![false; outputs];
-            for (query, found) in run.clone().zip(&mut found) {
-                index.look_up(self.vectors.get(query), found);
-                self.weights.get(query).iter().for_each(|w| touched[w.0 as usize] = true);
-            }
-            for (block, block_scales) in scales.chunks(BLOCK).enumerate() {
+        let (mut values, mut touched) = (Block([F::default(); BLOCK]), vec![false; outputs]);
+        let count = self.weights.len();
+        for (block, meeting) in index.meetings(&self.probes).enumerate() {
+            for first in (0..count).step_by(RUN) {
                 monitor.check()?;
-                for (query, found) in run.clone().zip(&found) {
-                    index.dots(found, block, &mut dots);
+                for query in first..count.min(first + RUN) {
+                    self.kernel.values(&meeting, query, &mut values);
                     for &(output, weight) in self.weights.get(query) {
-                        self.kernel.add(&dots, F::of(weight), &mut sums[output as usize]);
+                        let (Block(sums), weight) = (&mut sums[output as usize], F::of(weight));
+                        sums.iter_mut().zip(&values.0).for_each(|(sum, &k)| *sum += weight * k);
+                        touched[output as usize] = true;
                     }
                 }
-                for (output, Block(sums)) in sums.iter_mut().enumerate().filter(|s| touched[s.0]) {
-                    flush(output * scales.len() + block * BLOCK, sums, block_scales);
-                    sums.fill(F::default());
+                for (output, Block(sums)) in sums.iter_mut().enumerate() {
+                    if std::mem::take(&mut touched[output]) {
+                        flush(
+                            output * scales.len() + block * BLOCK,
+                            sums,
+                            &scales[block * BLOCK..],
+                        );
+                        sums.fill(F::default());
+                    }
                 }
             }
         }

@@ -9,7 +9,8 @@ use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyBytes;
 
 use super::run;
-use crate::examples::{self, Conjunction, Saved, Trees, Vectors};
+use super::strings::Strings;
+use crate::examples::{self, Saved, Trees, Vectors};
 use crate::matrix::Matrix;
 use crate::shapes::{Parse, Shape};
 use crate::svmlight::{self, Numbering, Source};
@@ -119,12 +120,12 @@ impl Examples {
     #[staticmethod]
     fn from_templates(
         py: Python<'_>,
-        conjunctions: Vec<Conjunction>,
-        columns: Vec<Vec<Option<PyBackedStr>>>,
+        names: Vec<String>,
+        values: Vec<Py<Strings>>,
     ) -> PyResult<Self> {
-        run(py, Some(1), None, |monitor| {
-            Ok(Vectors::templated(&conjunctions, &columns, monitor)?.into())
-        })
+        let templates: Vec<_> =
+            names.iter().zip(&values).map(|(name, s)| (&name[..], &s.get().0)).collect();
+        Ok(py.detach(|| Vectors::templated(&templates))?.into())
     }
 
     #[staticmethod]

@@ -4,6 +4,7 @@ mod examples;
 mod linear;
 mod machine;
 mod network;
+mod strings;
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -94,6 +95,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<machine::Classified>()?;
     module.add_class::<machine::Solution>()?;
     module.add_class::<machine::Machine>()?;
+    module.add_class::<strings::Strings>()?;
     module.add_function(wrap_pyfunction!(network::bilstm, module)?)?;
     module.add_function(wrap_pyfunction!(network::product, module)?)?;
     module.add_function(wrap_pyfunction!(machine::check, module)?)?;

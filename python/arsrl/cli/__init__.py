@@ -30,7 +30,7 @@ COMMANDS: tuple[str, ...] = (
 def main() -> None:
     """Run the command line."""
     # A corpus is millions of small objects with no cycles, which the collector need not revisit.
-    gc.set_threshold(500_000, 20, 20)
+    gc.set_threshold(2_000_000, 20, 20)
     # Nothing here uses BLAS, whose idle threads would spin beside the core's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     stop_cleanly_on_signals()

@@ -42,10 +42,7 @@ class Split:
 
 
 def _prepared(sentences: Sequence[Sentence]) -> list[Annotated]:
-    parses = annotated_parses(sentences)
-    for parse in parses:
-        _ = parse.heads  # Cached now, or a worker's first classifier would be charged for them.
-    return list(annotations(parses))
+    return list(annotations(annotated_parses(sentences)))
 
 
 class Cost(TypedDict):
@@ -137,8 +134,7 @@ def level_instances(gold: Sequence[Annotated], level: str) -> tuple[list[Frame],
     frames, roles = role_instances(gold)
     groups = list(map(group_of, roles))
     if level in ("roles", "groups"):
-        fresh = [frame.over(frame.candidates) for frame in frames]
-        return fresh, roles if level == "roles" else groups
+        return frames, roles if level == "roles" else groups
     inside = [role for role in roles if group_of(role) == level]
     return list(in_group(frames, groups, level)), inside
 

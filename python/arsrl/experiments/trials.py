@@ -102,8 +102,8 @@ class Trial:
         """Make an argument of each node that has a label."""
         remaining = iter(labels)
         for item, own in zip(self.dev, nodes, strict=True):
-            spans = item.frame.parse.spans
-            yield [Argument(label, (spans[node],)) for node in own if (label := next(remaining))]
+            span = item.frame.parse.span
+            yield [Argument(label, (span(node),)) for node in own if (label := next(remaining))]
 
     def _on_gold_nodes(
         self, truths: Iterable[str | None], answers: Iterable[str | None]

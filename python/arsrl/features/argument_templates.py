@@ -1,266 +1,235 @@
 """Templates beyond the papers that describe a candidate."""
 
-from bisect import bisect
-from collections.abc import Sequence
-from functools import lru_cache
+import numpy as np
 
-from arsrl.features.frame import Frame
-from arsrl.features.templates import Values, template
-from arsrl.sentence import Morphology
+from arsrl._core import Strings
+from arsrl.features.batch import Batch
+from arsrl.features.tables import Indices, tabulated
+from arsrl.features.templates import template
 
-_SIZES = (2, 3, 4, 6, 10, 20)
-_BINS = ("1", "2", "3", "4-5", "6-9", "10-19", "20+")
+_SIZES = np.array([2, 3, 4, 6, 10, 20])
+_BINS = Strings(["1", "2", "3", "4-5", "6-9", "10-19", "20+"])
 _MOST_RIVALS = 3
 _RANK_WINDOW = 8
 """The siblings counted on each side, so that a very flat phrase does not take quadratic time."""
 
 
-def _binned(count: int) -> str:
-    return _BINS[bisect(_SIZES, count)]
+def _binned(counts: Indices) -> Strings:
+    return _BINS[_SIZES.searchsorted(counts, "right")]
 
 
 @template
-def kind(frame: Frame) -> Values:
+def kind(batch: Batch) -> Strings:
     """The label, with a noun phrase's case or the word that opens a PP or SBAR: `NP:NOM`."""
-    kinds = frame.parse.kinds
-    return [kinds[node] for node in frame.candidates]
+    return batch.nodes.kinds[batch.candidates]
 
 
 @template
-def head_full_tag(frame: Frame) -> Values:
+def head_full_tag(batch: Batch) -> Strings:
     """The head word's tag as the corpus gives it."""
-    tags = frame.parse.full_tags
-    return [tags[head] for head in frame.heads]
+    return batch.tokens.full_tags[batch.heads]
 
 
 @template
-def head_case(frame: Frame) -> Values:
+def head_case(batch: Batch) -> Strings:
     """The head word's case."""
-    morphology = frame.parse.morphology
-    return [morphology[head].case or "-" for head in frame.heads]
+    return batch.tokens.feature("case")[batch.heads] | "-"
 
 
 @template
-def content_definiteness(frame: Frame) -> Values:
+def content_definiteness(batch: Batch) -> Strings:
     """The content word's definiteness."""
-    morphology = frame.parse.morphology
-    return [morphology[head].definiteness or "-" for head in frame.content_heads]
-
-
-@lru_cache(maxsize=1 << 12)
-def _agreement(noun: tuple[str | None, ...], verb: tuple[str | None, ...]) -> str:
-    return "".join(
-        "?" if None in (a, b) else "=" if a == b else "≠" for a, b in zip(noun, verb, strict=True)
-    )
-
-
-def agreement_of(noun: Morphology, verb: Morphology) -> str:
-    """Compare number, gender and person. A noun is in the third person."""
-    return _agreement(
-        (noun.number, noun.gender, noun.person or "3"), (verb.number, verb.gender, verb.person)
-    )
+    return batch.tokens.feature("definiteness")[batch.content_heads] | "-"
 
 
 @template
-def agreement(frame: Frame) -> Values:
+def agreement(batch: Batch) -> Strings:
     """Whether the head word agrees with the predicate in number, gender and person: `=≠=`."""
-    morphology = frame.parse.morphology
-    verb = morphology[frame.predicate]
-    return [agreement_of(morphology[head], verb) for head in frame.heads]
+    signs = []
+    for name, unmarked in (("number", None), ("gender", None), ("person", "3")):
+        values = batch.tokens.feature(name)
+        noun, verb = values[batch.heads] | unmarked, values[batch.predicates]
+        is_known = ~(noun.equals(None) | verb.equals(None))
+        signs.append(Strings("≠=")[noun.equals(verb).astype(np.intp)].where(is_known, "?"))
+    return Strings.join(signs)
 
 
 @template
-def content_word(frame: Frame) -> Values:
+def content_word(batch: Batch) -> Strings:
     """The head word, or past a preposition or complementiser the head of what it opens."""
-    words = frame.parse.words
-    return [words[head] for head in frame.content_heads]
+    return batch.tokens.words[batch.content_heads]
 
 
 @template
-def content_lemma(frame: Frame) -> Values:
+def content_lemma(batch: Batch) -> Strings:
     """The content word's lemma, where the corpus gives one."""
-    morphology = frame.parse.morphology
-    return [morphology[head].lemma for head in frame.content_heads]
+    return batch.tokens.feature("lemma")[batch.content_heads]
 
 
 @template
-def content_suffix(frame: Frame) -> Values:
+def content_suffix(batch: Batch) -> Strings:
     """The content word's last three letters."""
-    return [word and word[-3:] for word in content_word(frame)]
+    return content_word(batch).map(lambda word: word[-3:])
 
 
 @template
-def content_tag(frame: Frame) -> Values:
+def content_tag(batch: Batch) -> Strings:
     """The content word's reduced tag."""
-    tags = frame.parse.tags
-    return [tags[head] for head in frame.content_heads]
+    return batch.tokens.tags[batch.content_heads]
 
 
 @template
-def content_full_tag(frame: Frame) -> Values:
+def content_full_tag(batch: Batch) -> Strings:
     """The content word's tag as the corpus gives it."""
-    tags = frame.parse.full_tags
-    return [tags[head] for head in frame.content_heads]
-
-
-def _inside(frame: Frame, values: Values, offset: int) -> Values:
-    return [values[start + offset] if start + offset < end else "-" for start, end in frame.spans]
+    return batch.tokens.full_tags[batch.content_heads]
 
 
 @template
-def second_word(frame: Frame) -> Values:
+def second_word(batch: Batch) -> Strings:
     """The candidate's second word."""
-    return _inside(frame, frame.parse.words, 1)
+    return batch.within(batch.candidates, batch.tokens.words, batch.starts + 1)
 
 
 @template
-def second_full_tag(frame: Frame) -> Values:
+def second_full_tag(batch: Batch) -> Strings:
     """The full tag of the candidate's second word."""
-    return _inside(frame, frame.parse.full_tags, 1)
+    return batch.within(batch.candidates, batch.tokens.full_tags, batch.starts + 1)
 
 
 @template
-def third_full_tag(frame: Frame) -> Values:
+def third_full_tag(batch: Batch) -> Strings:
     """The full tag of the candidate's third word."""
-    return _inside(frame, frame.parse.full_tags, 2)
+    return batch.within(batch.candidates, batch.tokens.full_tags, batch.starts + 2)
 
 
 @template
-def opening_tags(frame: Frame) -> Values:
+def opening_tags(batch: Batch) -> Strings:
     """The reduced tags of the candidate's first three words."""
-    tags = frame.parse.tags
-    return [",".join(tags[start : min(end, start + 3)]) for start, end in frame.spans]
+    tags = batch.tokens.tags[batch.starts]
+    for later in (batch.starts + 1, batch.starts + 2):
+        longer = Strings.join([tags, batch.within(batch.candidates, batch.tokens.tags, later)], ",")
+        tags = longer.where(later < batch.ends, tags)
+    return tags
 
 
 @template
-def tag_before(frame: Frame) -> Values:
+def tag_before(batch: Batch) -> Strings:
     """The full tag of the word before the candidate."""
-    tags = frame.parse.full_tags
-    return [tags[start - 1] if start else "-" for start, _ in frame.spans]
+    return batch.within(batch.first_nodes, batch.tokens.full_tags, batch.starts - 1)
 
 
 @template
-def production(frame: Frame) -> Values:
+def production(batch: Batch) -> Strings:
     """The production that expands the candidate."""
-    return list(map(frame.parse.production, frame.candidates))
+    return batch.nodes.productions[batch.candidates]
 
 
 @template
-def parent_production(frame: Frame) -> Values:
+def parent_production(batch: Batch) -> Strings:
     """The production that expands the candidate's parent."""
-    parse = frame.parse
-    return [parse.production(parse.parents[node]) for node in frame.candidates]
+    return batch.nodes.productions[batch.nodes.parents[batch.candidates]]
 
 
 @template
-def parent_head(frame: Frame) -> Values:
+def parent_head(batch: Batch) -> Strings:
     """The head word of the lowest common ancestor, or its lemma or tag where words are masked."""
-    parse = frame.parse
-    heads = [parse.heads[top] for _, top in frame.ascents]
-    return [
-        "self"
-        if head == frame.predicate
-        else parse.words[head] or parse.morphology[head].lemma or parse.tags[head]
-        for head in heads
-    ]
+    tokens, heads = batch.tokens, batch.nodes.heads[batch.tops]
+    names = tokens.words[heads] | tokens.feature("lemma")[heads] | tokens.tags[heads]
+    return names.where(heads != batch.predicates, "self")
 
 
-def _siblings(frame: Frame, siblings: Sequence[int | None]) -> Values:
-    kinds = frame.parse.kinds
-    nodes = map(siblings.__getitem__, frame.candidates)
-    return [
-        "-" if node is None else "V" if node in frame.descents else kinds[node] for node in nodes
-    ]
+def _sibling(batch: Batch, step: int) -> Strings:
+    nodes, exists = batch.nodes.siblings(batch.candidates, step)
+    kinds = batch.nodes.kinds[nodes].where(~batch.nodes.cover(nodes, batch.predicates), "V")
+    return kinds.where(exists, "-")
 
 
 @template
-def left_sibling(frame: Frame) -> Values:
+def left_sibling(batch: Batch) -> Strings:
     """The `kind` of the sibling on the left, or `V` if that covers the predicate."""
-    return _siblings(frame, frame.parse.siblings.left)
+    return _sibling(batch, -1)
 
 
 @template
-def right_sibling(frame: Frame) -> Values:
+def right_sibling(batch: Batch) -> Strings:
     """The `kind` of the sibling on the right, or `V` if that covers the predicate."""
-    return _siblings(frame, frame.parse.siblings.right)
+    return _sibling(batch, 1)
 
 
 @template
-def length(frame: Frame) -> Values:
+def length(batch: Batch) -> Strings:
     """The candidate's length in tokens, binned."""
-    return [_binned(end - start) for start, end in frame.spans]
+    return _binned(batch.ends - batch.starts)
 
 
 @template
-def distance(frame: Frame) -> Values:
+def distance(batch: Batch) -> Strings:
     """The number of tokens from the predicate, binned."""
-    at = frame.predicate
-    return [_binned(start - at if start > at else at - end + 1) for start, end in frame.spans]
+    at = batch.predicates
+    return _binned(np.where(batch.starts > at, batch.starts - at, at - batch.ends + 1))
 
 
 @template
-def clause_path(frame: Frame) -> Values:
+def clause_path(batch: Batch) -> Strings:
     """The candidate's depth below the common ancestor, and the clauses from there down."""
-    descents = frame.descents
-    return [
-        f"{ascent.count('↑')},{descents[top].count('↓S↓')},{descents[top].count('↓SBAR')}"
-        for ascent, top in frame.ascents
-    ]
+    depth = batch.ascents.map(lambda ascent: str(ascent.count("↑")))
+    clauses = batch.descents.map(lambda steps: f"{steps.count('↓S↓')},{steps.count('↓SBAR')}")
+    return Strings.join([depth, clauses], ",")
 
 
 @template
-def rivals(frame: Frame) -> Values:
+def rivals(batch: Batch) -> Strings:
     """The likely subjects on the path that are nearer to the predicate than the candidate is."""
-    parse, nearer, passed = frame.parse, {}, 0
-    for ancestor in frame.ancestors[1:]:
-        nearer[ancestor] = passed
-        for child in parse.children[ancestor]:
-            if child not in frame.descents and parse.labels[child] in ("NP", "WHNP"):
-                passed += child < frame.node or parse.kinds[child] == "NP:NOM"
-    return [str(min(nearer.get(top, 0), _MOST_RIVALS)) for _, top in frame.ascents]
+    nodes, passed = batch.nodes, np.zeros_like(batch.owners)
+    before, _ = nodes.count_siblings(nodes.have_label("NP", "WHNP"))
+    _, after = nodes.count_siblings(nodes.kinds.equals("NP:NOM"))
+    for level, below in batch.climb(batch.predicate_nodes):
+        passed += (before[level] + after[level]) * (below & (nodes.parents[level] != batch.tops))
+    return tabulated(str, passed.clip(max=_MOST_RIVALS))
 
 
 @template
-def rank(frame: Frame) -> Values:
+def rank(batch: Batch) -> Strings:
     """Its place among its siblings with the same label, and their number: `1/2`."""
-    parse, values = frame.parse, []
-    for node in frame.candidates:
-        parent, label = parse.parents[node], parse.labels[node]
-        siblings, at = parse.child_labels[parent], bisect(parse.children[parent], node)
-        near = siblings[max(0, at - _RANK_WINDOW) : at].count(label)
-        values.append(f"{near}/{near + siblings[at : at + _RANK_WINDOW].count(label)}")
-    return values
+
+    def alike(steps: range) -> Indices:
+        count = np.zeros_like(batch.owners)
+        for step in steps:
+            nodes, exists = batch.nodes.siblings(batch.candidates, step)
+            count += exists & batch.nodes.labels[nodes].equals(batch.labels)
+        return count
+
+    place = alike(range(1 - _RANK_WINDOW, 1))
+    return tabulated("{}/{}".format, place, place + alike(range(1, _RANK_WINDOW + 1)))
 
 
 @template
-def word_before(frame: Frame) -> Values:
+def word_before(batch: Batch) -> Strings:
     """The word before the candidate."""
-    words = frame.parse.words
-    return [words[start - 1] if start else "-" for start, _ in frame.spans]
+    return batch.within(batch.first_nodes, batch.tokens.words, batch.starts - 1)
 
 
 @template
-def tag_after(frame: Frame) -> Values:
+def tag_after(batch: Batch) -> Strings:
     """The reduced tag of the word after the candidate."""
-    tags = frame.parse.tags
-    return [tags[end] if end < len(tags) else "-" for _, end in frame.spans]
+    return batch.within(batch.first_nodes, batch.tokens.tags, batch.ends)
 
 
 @template
-def content_prefix(frame: Frame) -> Values:
+def content_prefix(batch: Batch) -> Strings:
     """The content word's first four letters."""
-    return [word and word[:4] for word in content_word(frame)]
+    return content_word(batch).map(lambda word: word[:4])
 
 
 @template
-def content_production(frame: Frame) -> Values:
+def content_production(batch: Batch) -> Strings:
     """The production just above the content word."""
-    parse = frame.parse
-    return [parse.production(parse.parents[parse.token_nodes[h]]) for h in frame.content_heads]
+    nodes = batch.nodes
+    return nodes.productions[nodes.parents[nodes.of_tokens[batch.content_heads]]]
 
 
 @template
-def step_down(frame: Frame) -> Values:
+def step_down(batch: Batch) -> Strings:
     """The path up to the common ancestor, and the next two nodes down."""
-    descents = frame.descents
-    return [ascent + "↓".join(descents[top].split("↓", 3)[:3]) for ascent, top in frame.ascents]
+    down = batch.descents.map(lambda steps: "↓".join(steps.split("↓", 3)[:3]))
+    return Strings.join([batch.ascents, down])

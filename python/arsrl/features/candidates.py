@@ -11,7 +11,7 @@ def every_node(frame: Frame) -> list[int]:
 
     The 2008 paper also keeps those that do, which are hardly ever arguments.
     """
-    covering = frame.descents
+    covering = set(frame.ancestors)
     return [node for node in frame.parse.highest.values() if node not in covering]
 
 
@@ -21,7 +21,7 @@ def pruned(frame: Frame) -> list[int]:
     Arabic PropBank also points at the antecedent of a dropped subject, so the noun phrases just
     inside an earlier sibling, or inside that sibling's verb phrase, are kept too.
     """
-    parse, covering = frame.parse, frame.descents
+    parse, covering = frame.parse, set(frame.ancestors)
     labels, children = parse.labels, parse.children
     nodes = []
     for ancestor in frame.ancestors[1:]:

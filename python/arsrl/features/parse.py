@@ -1,8 +1,8 @@
 """A sentence's tree as flat lists, which is how feature templates read it."""
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import compress
 
 from arsrl.arabic import citation_form, reduced_tag
 from arsrl.arabic.known_lemmas import NO_LEMMAS, KnownLemmas
@@ -16,11 +16,9 @@ ROOT = 0
 _OPENERS = ("PP", "SBAR", "WHPP")
 
 
-class Siblings(NamedTuple):
-    """The node on each side of each node."""
-
-    left: list[int | None]
-    right: list[int | None]
+@lru_cache(maxsize=1 << 15)
+def _production(label: str, children: tuple[str, ...] = ()) -> str:
+    return f"{label}→{','.join(children)}"
 
 
 class Parse:
@@ -63,10 +61,10 @@ class Parse:
                 self.morphology[at] = self.morphology[at]._replace(lemma=lemma)
         self.labels: list[str] = []
         self.parents: list[int] = []
-        self.spans: list[Span] = []
-        self.children: list[list[int]] = []
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        self.children: list[Sequence[int]] = []
         self.token_nodes: list[int] = []
-        self._productions: dict[int, str] = {}
         self.proposals: dict[int, dict[int, Proposal]] = {}
         """What a network says of each predicate's token and each node that it proposes."""
         self.vectors: Floats | None = None
@@ -74,6 +72,17 @@ class Parse:
         self._add(sentence.tree, ROOT, 0)
         if len(self.token_nodes) != len(tokens):
             raise self.fault("the tree does not cover each token once, in order.")
+        self.heads = self.starts.copy()
+        """Each node's head token."""
+        self.content_heads = self.starts.copy()
+        """Like `heads`, but past a preposition or complementiser to the head of what it opens."""
+        self.kinds = self.labels.copy()
+        """Each node's label, with the case of a noun phrase or the word that opens a phrase."""
+        self.productions = list(map(_production, self.labels))
+        self._describe_phrases()
+
+    def span(self, node: int) -> Span:
+        return self.starts[node], self.ends[node]
 
     def propose(self, proposals: Iterable[Proposal], vectors: Floats | None) -> None:
         self.vectors = vectors
@@ -95,12 +104,13 @@ class Parse:
     def _add(self, phrase: Constituent, parent: int, depth: int) -> int:
         if depth > MAX_DEPTH:
             raise self.fault(f"a tree may be nested at most {MAX_DEPTH} deep.")
-        labels, parents, spans, tokens = self.labels, self.parents, self.spans, self.token_nodes
-        node, start = len(labels), len(tokens)
+        labels, parents, ends, tokens = self.labels, self.parents, self.ends, self.token_nodes
+        node = len(labels)
         children: list[int] = []
         labels.append(phrase.label)
         parents.append(parent)
-        spans.append((0, 0))
+        self.starts.append(len(tokens))
+        ends.append(0)
         self.children.append(children)
         for child in phrase.children:
             if not isinstance(child, int):
@@ -110,77 +120,41 @@ class Parse:
                 tokens.append(len(labels))
                 labels.append(self.tags[child])
                 parents.append(node)
-                spans.append((child, child + 1))
-                self.children.append([])
+                self.starts.append(child)
+                ends.append(child + 1)
+                self.children.append(())
             else:
                 raise self.fault("the tree does not cover each token once, in order.")
         if not children:
             raise self.fault(f"the tree has an empty {phrase.label}.")
-        spans[node] = (start, len(tokens))
+        ends[node] = len(tokens)
         return node
+
+    def _describe_phrases(self) -> None:
+        language, labels, every = self.sentence.language, self.labels, self.children
+        heads, contents, label_of = self.heads, self.content_heads, labels.__getitem__
+        for node in reversed(list(compress(range(len(every)), every))):
+            label, children = labels[node], every[node]
+            below = tuple(map(label_of, children))
+            self.productions[node] = _production(label, below)
+            position = head_child(language, label, below)
+            head = heads[node] = heads[children[position]]
+            if label == "NP":
+                is_pronoun = self.tags[head] in ("PRP", "PRP$")
+                if detail := "PRP" if is_pronoun else self.morphology[head].case:
+                    self.kinds[node] = f"NP:{detail}"
+            elif label in _OPENERS:
+                self.kinds[node] = f"{label}:{self.words[head] or self.tags[head]}"
+                for later in range(position + 1, len(children)):
+                    if every[children[later]]:
+                        position = later
+                        break
+            contents[node] = contents[children[position]]
 
     @cached_property
     def highest(self) -> dict[Span, int]:
         """The highest node of each span, in preorder."""
         nodes: dict[Span, int] = {}
-        for node, span in enumerate(self.spans):
+        for node, span in enumerate(zip(self.starts, self.ends, strict=True)):
             nodes.setdefault(span, node)
         return nodes
-
-    @cached_property
-    def child_labels(self) -> list[tuple[str, ...]]:
-        label = self.labels.__getitem__
-        return [tuple(map(label, below)) if below else () for below in self.children]
-
-    def production(self, node: int) -> str:
-        if node not in self._productions:
-            self._productions[node] = f"{self.labels[node]}→{','.join(self.child_labels[node])}"
-        return self._productions[node]
-
-    @cached_property
-    def _heads(self) -> tuple[list[int], list[int]]:
-        heads = [start for start, _ in self.spans]
-        contents = heads.copy()
-        language, labels, child_labels = self.sentence.language, self.labels, self.child_labels
-        for node in reversed(range(len(heads))):
-            if children := self.children[node]:
-                position = head_child(language, labels[node], child_labels[node])
-                heads[node] = heads[children[position]]
-                if labels[node] in _OPENERS:
-                    after = range(position + 1, len(children))
-                    position = next((p for p in after if self.children[children[p]]), position)
-                contents[node] = contents[children[position]]
-        return heads, contents
-
-    @property
-    def heads(self) -> list[int]:
-        """Each node's head token."""
-        return self._heads[0]
-
-    @property
-    def content_heads(self) -> list[int]:
-        """Like `heads`, but past a preposition or complementiser to the head of what it opens."""
-        return self._heads[1]
-
-    @cached_property
-    def siblings(self) -> Siblings:
-        left: list[int | None] = [None] * len(self.labels)
-        right = left.copy()
-        for children in self.children:
-            for index in range(1, len(children)):
-                left[children[index]] = children[index - 1]
-                right[children[index - 1]] = children[index]
-        return Siblings(left, right)
-
-    @cached_property
-    def kinds(self) -> list[str]:
-        """Each node's label, with the case of a noun phrase or the word that opens a phrase."""
-        kinds = self.labels.copy()
-        for node, (label, head) in enumerate(zip(self.labels, self.heads, strict=True)):
-            if label == "NP":
-                pronoun = self.tags[head] in ("PRP", "PRP$")
-                if detail := "PRP" if pronoun else self.morphology[head].case:
-                    kinds[node] = f"NP:{detail}"
-            elif label in _OPENERS:
-                kinds[node] = f"{label}:{self.words[head] or self.tags[head]}"
-        return kinds

@@ -1,8 +1,10 @@
 """Templates beyond the papers that describe the predicate and its surroundings."""
 
+from collections.abc import Sequence
+
 from arsrl.arabic.derivation import derivation
 from arsrl.features.frame import Frame
-from arsrl.features.templates import Values, predicate_template
+from arsrl.features.templates import predicate_template
 
 
 @predicate_template
@@ -59,7 +61,7 @@ def predicate_stem(frame: Frame) -> str | None:
     return word and word[:5]
 
 
-def _near(frame: Frame, values: Values, offset: int) -> str | None:
+def _near(frame: Frame, values: Sequence[str | None], offset: int) -> str | None:
     at = frame.predicate + offset
     return values[at] if 0 <= at < len(values) else "-"
 
@@ -103,9 +105,8 @@ def dependents(frame: Frame) -> str:
 
 
 def _complement(frame: Frame, skip: int = 0) -> int | None:
-    parse = frame.parse
-    after = (n for n in frame.dependents if n > frame.node and parse.children[n])
-    nodes = [node for node in after if node != frame.subject]
+    children, subject = frame.parse.children, frame.subject
+    nodes = [n for n in frame.dependents if n > frame.node and children[n] and n != subject]
     return nodes[skip] if skip < len(nodes) else None
 
 
@@ -168,16 +169,13 @@ def complement_lemma(frame: Frame) -> str:
 def governor(frame: Frame) -> str:
     """The nearest other content word above the predicate, such as a control or light verb."""
     parse = frame.parse
-    heads = (parse.content_heads[node] for node in frame.ancestors)
-    head = next((head for head in heads if head != frame.predicate), None)
-    return (
-        "-"
-        if head is None
-        else parse.morphology[head].lemma or parse.words[head] or parse.tags[head]
-    )
+    for node in frame.ancestors:
+        if (head := parse.content_heads[node]) != frame.predicate:
+            return parse.morphology[head].lemma or parse.words[head] or parse.tags[head]
+    return "-"
 
 
 @predicate_template
 def clause_context(frame: Frame) -> str:
     """The production above the predicate's clause or phrase."""
-    return frame.parse.production(frame.parse.parents[frame.projection[-1]])
+    return frame.parse.productions[frame.parse.parents[frame.projection[-1]]]

@@ -1,19 +1,22 @@
 """The table of feature templates, and the two papers' features.
 
-A template gives one value, or `None`, for each candidate of a frame. A recipe names templates, and
+A template gives one value, or `None`, for each candidate of a batch. A recipe names templates, and
 joins them with `+` for a conjunction. Saved models depend on these values: to change what a
 template means, add a new one.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache, wraps
 
-from arsrl.features.frame import CLAUSES, Frame
-from arsrl.features.parse import ROOT
+import numpy as np
 
-Values = Sequence[str | None]
-Template = Callable[[Frame], Values]
+from arsrl._core import Strings
+from arsrl.features.batch import Batch
+from arsrl.features.frame import CLAUSES, Frame
+from arsrl.features.tables import Indices, indices, tabulated
+
+Template = Callable[[Batch], Strings]
 
 TEMPLATES: dict[str, Template] = {}
 
@@ -26,7 +29,7 @@ def template(function: Template) -> Template:
 
 def predicate_template(function: Callable[[Frame], str | None]) -> Template:
     """Enter a function whose one value holds for all of a frame's candidates."""
-    return template(wraps(function)(lambda frame: [function(frame)] * len(frame.candidates)))
+    return template(wraps(function)(lambda b: Strings(map(function, b.frames))[b.owners]))
 
 
 # Diab, Moschitti and Pighin (2008), Table 1.
@@ -39,86 +42,102 @@ def lemma(frame: Frame) -> str | None:
 
 
 @template
-def path(frame: Frame) -> Values:
+def path(batch: Batch) -> Strings:
     """The labels from the candidate to the predicate: `NP↑VP↓VBD`."""
-    return frame.paths
+    return Strings.join([batch.ascents, batch.descents])
 
 
 @template
-def partial_path(frame: Frame) -> Values:
+def partial_path(batch: Batch) -> Strings:
     """The path up to the lowest common ancestor."""
-    return [ascent for ascent, _ in frame.ascents]
+    return batch.ascents
 
 
 @template
-def no_direction_path(frame: Frame) -> Values:
+def no_direction_path(batch: Batch) -> Strings:
     """The path without its arrows."""
-    return [path.replace("↑", ",").replace("↓", ",") for path in frame.paths]
+    up = batch.ascents.map(lambda ascent: ascent.replace("↑", ","))
+    return Strings.join([up, batch.descents.map(lambda descent: descent.replace("↓", ","))])
 
 
 @template
-def phrase_type(frame: Frame) -> Values:
+def phrase_type(batch: Batch) -> Strings:
     """The candidate's label."""
-    labels = frame.parse.labels
-    return [labels[node] for node in frame.candidates]
+    return batch.labels
 
 
 @template
-def position(frame: Frame) -> Values:
+def position(batch: Batch) -> Strings:
     """Before or after the predicate."""
-    predicate = frame.node
-    return ["before" if node < predicate else "after" for node in frame.candidates]
+    is_before = batch.candidates < batch.predicate_nodes
+    return Strings(["after", "before"])[is_before.astype(np.intp)]
 
 
 @predicate_template
 def subcategorization(frame: Frame) -> str:
     """The production that expands the predicate's parent."""
-    return frame.parse.production(frame.ancestors[1])
+    return frame.parse.productions[frame.ancestors[1]]
+
+
+def _pivots(before: int, after: int) -> list[str]:
+    return [*["np"] * before, "v", *["np"] * after]
+
+
+def _earlier_pivots(before: int, after: int, passed: int, is_pivot: int) -> str:
+    text = "".join(f"{name}," for name in _pivots(before, after)[:passed])
+    return text[: -len("np,")] if is_pivot else text
+
+
+def _later_pivots(before: int, after: int, passed: int) -> str:
+    return "".join(f",{name}" for name in _pivots(before, after)[passed:])
 
 
 @template
-def syntactic_frame(frame: Frame) -> Values:
+def syntactic_frame(batch: Batch) -> Strings:
     """The noun phrases around the verb, with the candidate in its place: `v,NP,np`."""
-    labels = frame.parse.labels
-    pivots = sorted([frame.node, *(node for node in frame.dependents if labels[node] == "NP")])
-    names = ["v" if node == frame.node else "np" for node in pivots]
-    values, passed, before, after = [], 0, "", ",".join(["", *names])
-    for node in frame.candidates:
-        while passed < len(pivots) and pivots[passed] <= node:
-            name = names[passed]
-            passed, after = passed + 1, after[len(name) + 1 :]
-            before += f"{name},"
-        is_pivot = passed and pivots[passed - 1] == node
-        values.append(f"{before[:-3] if is_pivot else before}{labels[node]}{after}")
-    return values
+    pivots = [
+        sorted([f.node, *[node for node in f.dependents if f.parse.labels[node] == "NP"]])
+        for f in batch.frames
+    ]
+    # Each frame has a stretch of keys to itself, so that one search serves them all.
+    stretch = len(batch.nodes.labels)
+    keys = indices(pivots) + stretch * np.arange(len(pivots)).repeat(list(map(len, pivots)))
+    first = keys.searchsorted(stretch * batch.owners)
+
+    def count_before(nodes: Indices) -> Indices:
+        return keys.searchsorted(stretch * batch.owners + nodes - batch.first_nodes) - first
+
+    before = count_before(batch.predicate_nodes)
+    after = count_before(batch.first_nodes + stretch) - before - 1
+    passed = count_before(batch.candidates + 1)
+    earlier = tabulated(
+        _earlier_pivots, before, after, passed, passed - count_before(batch.candidates)
+    )
+    return Strings.join([earlier, batch.labels, tabulated(_later_pivots, before, after, passed)])
 
 
 @template
-def first_word(frame: Frame) -> Values:
+def first_word(batch: Batch) -> Strings:
     """The candidate's first word."""
-    words = frame.parse.words
-    return [words[start] for start, _ in frame.spans]
+    return batch.tokens.words[batch.starts]
 
 
 @template
-def first_tag(frame: Frame) -> Values:
+def first_tag(batch: Batch) -> Strings:
     """The reduced tag of the candidate's first word."""
-    tags = frame.parse.tags
-    return [tags[start] for start, _ in frame.spans]
+    return batch.tokens.tags[batch.starts]
 
 
 @template
-def last_word(frame: Frame) -> Values:
+def last_word(batch: Batch) -> Strings:
     """The candidate's last word."""
-    words = frame.parse.words
-    return [words[end - 1] for _, end in frame.spans]
+    return batch.tokens.words[batch.ends - 1]
 
 
 @template
-def last_tag(frame: Frame) -> Values:
+def last_tag(batch: Batch) -> Strings:
     """The reduced tag of the candidate's last word."""
-    tags = frame.parse.tags
-    return [tags[end - 1] for _, end in frame.spans]
+    return batch.tokens.tags[batch.ends - 1]
 
 
 # What Moschitti, Giuglea, Coppola and Basili (2005), section 2, adds.
@@ -131,30 +150,25 @@ def predicate_word(frame: Frame) -> str | None:
 
 
 @template
-def head_word(frame: Frame) -> Values:
+def head_word(batch: Batch) -> Strings:
     """The candidate's head word."""
-    words = frame.parse.words
-    return [words[head] for head in frame.heads]
+    return batch.tokens.words[batch.heads]
 
 
 @template
-def head_tag(frame: Frame) -> Values:
+def head_tag(batch: Batch) -> Strings:
     """The reduced tag of the head word."""
-    tags = frame.parse.tags
-    return [tags[head] for head in frame.heads]
+    return batch.tokens.tags[batch.heads]
 
 
 @template
-def governing_category(frame: Frame) -> Values:
+def governing_category(batch: Batch) -> Strings:
     """For a noun phrase, whichever of a clause and a verb phrase comes first above it."""
-    labels, parents = frame.parse.labels, frame.parse.parents
-
-    def governor(node: int) -> str:
-        while node != ROOT and labels[node] != "VP" and labels[node] not in CLAUSES:
-            node = parents[node]
-        return labels[node]
-
-    return [governor(node) if labels[node] == "NP" else None for node in frame.candidates]
+    nodes, governs = batch.candidates, batch.nodes.have_label("VP", *CLAUSES)
+    governs[batch.nodes.firsts] = True
+    while not governs[nodes].all():
+        nodes = np.where(governs[nodes], nodes, batch.nodes.parents[nodes])
+    return batch.nodes.labels[nodes].where(batch.labels.equals("NP"), None)
 
 
 @predicate_template
@@ -164,27 +178,26 @@ def voice(frame: Frame) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _compressed(path: str) -> str:
-    return re.sub(r"([↑↓])([^↑↓]+)(?:\1\2(?=[↑↓]|$))+", r"\1\2", f"↑{path}")[1:]
+def _compressed(steps: str) -> str:
+    return re.sub(r"([↑↓])([^↑↓]+)(?:\1\2(?=[↑↓]|$))+", r"\1\2", steps)
 
 
 @template
-def compressed_path(frame: Frame) -> Values:
+def compressed_path(batch: Batch) -> Strings:
     """The path, with each run of one label counted once."""
-    return list(map(_compressed, frame.paths))
+    up = batch.ascents.map(lambda ascent: _compressed(f"↑{ascent}")[1:])
+    return Strings.join([up, batch.descents.map(_compressed)])
 
 
 @template
-def tree_distance(frame: Frame) -> Values:
+def tree_distance(batch: Batch) -> Strings:
     """The number of steps on the path."""
-    return [str(path.count("↑") + path.count("↓")) for path in frame.paths]
+    levels = [*batch.climb(batch.candidates), *batch.climb(batch.predicate_nodes)]
+    return tabulated(str, sum((below for _, below in levels), np.zeros_like(batch.owners)))
 
 
 @template
-def prepositional_head(frame: Frame) -> Values:
+def prepositional_head(batch: Batch) -> Strings:
     """The head word of a prepositional phrase's object, or its tag where words are masked."""
-    parse = frame.parse
-    return [
-        parse.words[head] or parse.tags[head] if parse.labels[node] == "PP" else None
-        for node, head in zip(frame.candidates, frame.content_heads, strict=True)
-    ]
+    heads = batch.tokens.words[batch.content_heads] | batch.tokens.tags[batch.content_heads]
+    return heads.where(batch.labels.equals("PP"), None)

@@ -135,7 +135,7 @@ def _explanations(
                     within = frame.over([p.node for p in pieces if group_of(p.role) == group])
                     classifier = system.roles.groups[group]
                 decisions.append(decide("role", classifier, within, node, piece.role))
-            where = parse.spans[node]
+            where = parse.span(node)
             role = piece.role if piece and piece in kept else None
             probability = piece.probability if piece else None
             text = sentence.text_of((where,))

@@ -9,7 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from arsrl.features.feature_set import Batch, Recall
+from arsrl._core import Strings
+from arsrl.features.feature_set import Recall, values_of
 from arsrl.features.frame import Frame
 from arsrl.sentence import Sentence
 
@@ -45,9 +46,9 @@ def remember(
     """Return the memory, and what these frames' own candidates recall, to be asked in order."""
     dealt = folds([frame.parse.sentence for frame in frames], _FOLDS)
     fold = [k for frame, k in zip(frames, dealt, strict=True) for _ in frame.candidates]
-    memory, held_out, everything = {}, {}, Batch(frames)
-    for name in features:
-        keys = everything.keys(name)
+    memory, held_out = {}, {}
+    for name, values in values_of(features, frames).items():
+        keys = values.tolist()
         totals: dict[str, dict[str, int]] = defaultdict(dict)
         own = Counter(zip(keys, fold, labels, strict=True))
         for (key, _, label), count in own.items():
@@ -60,10 +61,8 @@ def remember(
             if key is not None
         }
         held_out[name] = map(recalled.get, zip(keys, fold, strict=True))
-    return memory, lambda name, batch: list(islice(held_out[name], batch.size))
+    return memory, lambda name, values: Strings(islice(held_out[name], len(values)))
 
 
 def recalling(memory: Memory) -> Recall:
-    return lambda name, batch: [
-        None if key is None else memory[name].get(key, _UNSEEN) for key in batch.keys(name)
-    ]
+    return lambda name, values: values.map(lambda key: memory[name].get(key, _UNSEEN))

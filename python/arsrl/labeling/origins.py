@@ -86,7 +86,7 @@ def origins_of(frames: Sequence[Frame], labels: Sequence[str], rows: Sequence[in
         for row, index in zip(rows, np.searchsorted(ends, rows, "right").tolist(), strict=True):
             frame = frames[index]
             sentence, (digest, offsets) = frame.parse.sentence, located(frame.parse)
-            start, end = frame.parse.spans[frame.candidates[row - ends[index]]]
+            start, end = frame.parse.span(frame.candidates[row - ends[index]])
             path = str(sentence.source or sentence.document or "").replace("\\", "/")
             names = (labels[row], path.rpartition("/")[2], frame.lemma or "")
             label, source, lemma = (" ".join(name.split()) for name in names)

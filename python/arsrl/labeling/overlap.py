@@ -38,5 +38,5 @@ def resolve_overlaps(spans: Sequence[Span], scores: Sequence[float]) -> list[int
 def select_nodes(frame: Frame, scores: Scores, threshold: float) -> tuple[list[int], list[int]]:
     """Return the places of the candidates above `threshold`, and of those that then remain."""
     above: list[int] = np.flatnonzero(scores > threshold).tolist()
-    spans = [frame.parse.spans[frame.candidates[place]] for place in above]
+    spans = [frame.parse.span(frame.candidates[place]) for place in above]
     return above, [above[index] for index in resolve_overlaps(spans, scores[above].tolist())]

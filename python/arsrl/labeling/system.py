@@ -104,9 +104,7 @@ class System:
                 self._labelled(self.locate(batch, sought, threads, own_tags), sought, threads)
             )
 
-        if self.recipe.network and self.recipe.network.encoder:
-            return in_lanes(labelled, groups, threads)
-        return (sentence for batch in groups for sentence in labelled(batch, threads))
+        return in_lanes(labelled, groups, threads)
 
     def _labelled(
         self, located: Located, sought: Sequence[bool], threads: int | None
@@ -268,11 +266,11 @@ def joined(parse: Parse, pieces: Iterable[Piece]) -> list[Argument]:
         if base != role and base in latest:
             first = arguments[latest[base]]
             both = first.probability and probability and first.probability * probability
-            spans = (*first.spans, parse.spans[node])
+            spans = (*first.spans, parse.span(node))
             arguments[latest[base]] = replace(first, spans=spans, probability=both)
         else:
             latest[base] = len(arguments)
-            arguments.append(Argument(base, (parse.spans[node],), score, probability))
+            arguments.append(Argument(base, (parse.span(node),), score, probability))
     return arguments
 
 

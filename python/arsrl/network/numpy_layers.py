@@ -29,7 +29,7 @@ def using(threads: int | None) -> Iterator[None]:
 class NumpyLayers:
     """Weights have torch's names and layout."""
 
-    batch_tokens = 1500
+    batch_tokens = 4000
 
     def __init__(self, weights: Arrays) -> None:
         self._weights: dict[str, NDArray[np.float32]] = {

@@ -1,0 +1,153 @@
+"""The tokens and the nodes of many parses, end to end, with each attribute as one array."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arsrl._core import Strings
+from arsrl.features.parse import Parse
+
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def indices(lists: Iterable[Iterable[int]]) -> Indices:
+    """Put lists of numbers end to end."""
+    return np.fromiter(chain.from_iterable(lists), np.intp)
+
+
+def tabulated(function: Callable[..., str | None], *numbers: Indices) -> Strings:
+    """Give `function` each row of some arrays of counts, but call it once for each distinct row.
+
+    >>> tabulated("{}/{}".format, np.array([1, 2, 1]), np.array([2, 2, 2])).tolist()
+    ['1/2', '2/2', '1/2']
+    """
+    shape = [array.max(initial=0) + 1 for array in numbers]
+    keys, rows = np.unique(np.ravel_multi_index(numbers, shape), return_inverse=True)
+    return Strings(map(function, *(a.tolist() for a in np.unravel_index(keys, shape))))[rows]
+
+
+class _Table:
+    """Rows that some parses have several of each."""
+
+    def __init__(self, parses: Sequence[Parse], sizes: Sequence[int]) -> None:
+        self._parses = parses
+        self._sizes = np.array(sizes, np.intp)
+        self.firsts = self._sizes.cumsum() - self._sizes
+        """Each parse's first row."""
+
+    def _strings(self, attribute: str) -> Strings:
+        return Strings(chain.from_iterable(map(attrgetter(attribute), self._parses)))
+
+    def _rows(self, attribute: str, table: "_Table") -> Indices:
+        """Gather an attribute whose values are rows of `table`."""
+        own = indices(map(attrgetter(attribute), self._parses))
+        return own + table.firsts.repeat(self._sizes)
+
+
+class Tokens(_Table):
+    def __init__(self, parses: Sequence[Parse]) -> None:
+        super().__init__(parses, [len(parse.tags) for parse in parses])
+        self._features: dict[str, Strings] = {}
+
+    @cached_property
+    def words(self) -> Strings:
+        return self._strings("words")
+
+    @cached_property
+    def tags(self) -> Strings:
+        return self._strings("tags")
+
+    @cached_property
+    def full_tags(self) -> Strings:
+        return self._strings("full_tags")
+
+    def feature(self, name: str) -> Strings:
+        """Return one field of each token's `Morphology`."""
+        if name not in self._features:
+            every = chain.from_iterable(parse.morphology for parse in self._parses)
+            self._features[name] = Strings(map(attrgetter(name), every))
+        return self._features[name]
+
+
+class Nodes(_Table):
+    """A root is its own parent."""
+
+    def __init__(self, parses: Sequence[Parse], tokens: Tokens) -> None:
+        super().__init__(parses, [len(parse.labels) for parse in parses])
+        self._tokens = tokens
+
+    @cached_property
+    def labels(self) -> Strings:
+        return self._strings("labels")
+
+    @cached_property
+    def kinds(self) -> Strings:
+        return self._strings("kinds")
+
+    @cached_property
+    def productions(self) -> Strings:
+        return self._strings("productions")
+
+    @cached_property
+    def parents(self) -> Indices:
+        return self._rows("parents", self)
+
+    @cached_property
+    def starts(self) -> Indices:
+        return self._rows("starts", self._tokens)
+
+    @cached_property
+    def ends(self) -> Indices:
+        return self._rows("ends", self._tokens)
+
+    @cached_property
+    def heads(self) -> Indices:
+        return self._rows("heads", self._tokens)
+
+    @cached_property
+    def content_heads(self) -> Indices:
+        return self._rows("content_heads", self._tokens)
+
+    @cached_property
+    def of_tokens(self) -> Indices:
+        """Each token's own node. In preorder, it is the last that starts there."""
+        return np.flatnonzero(np.diff(self.starts, append=-1))
+
+    def have_label(self, *labels: str) -> Mask:
+        return self.labels.map(lambda label: label if label in labels else None).equals(self.labels)
+
+    def cover(self, nodes: Indices, tokens: Indices) -> Mask:
+        return (self.starts[nodes] <= tokens) & (tokens < self.ends[nodes])
+
+    @cached_property
+    def _families(self) -> tuple[Indices, Indices, Indices]:
+        """An order in which siblings stand together, and where each one's start and end in it."""
+        parents = self.parents.copy()
+        parents[self.firsts] = -1 - self.firsts  # A root has no siblings.
+        order = np.argsort(parents, kind="stable")
+        bounds = np.flatnonzero(np.diff(parents[order], prepend=len(parents), append=len(parents)))
+        sizes = np.diff(bounds)
+        return order, bounds[:-1].repeat(sizes), bounds[1:].repeat(sizes)
+
+    @cached_property
+    def _places(self) -> Indices:
+        places = np.empty_like(self.parents)
+        places[self._families[0]] = np.arange(len(places))
+        return places
+
+    def siblings(self, nodes: Indices, step: int) -> tuple[Indices, Mask]:
+        """Return the sibling `step` places to the right of each node, and whether it has one."""
+        (order, starts, ends), places = self._families, self._places[nodes]
+        exists = (starts[places] <= places + step) & (places + step < ends[places])
+        return order[places + step * exists], exists
+
+    def count_siblings(self, counted: Mask) -> tuple[Indices, Indices]:
+        """Return how many of each node's siblings are `counted`, on its left and on its right."""
+        (order, starts, ends), places = self._families, self._places
+        totals = np.concatenate([[0], counted[order].cumsum()])
+        return totals[places] - totals[starts[places]], totals[ends[places]] - totals[places + 1]

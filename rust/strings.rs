@@ -1,0 +1,129 @@
+//! A string, or none, for each of many rows, with each distinct string stored once.
+//!
+//! Feature templates are built from these. An attribute of tokens or nodes is interned once, and
+//! gathering, choosing and joining then move only numbers.
+
+use std::sync::Arc;
+
+use crate::table::Table;
+use crate::{Error, Result, ensure};
+
+const ABSENT: u32 = u32::MAX;
+
+#[derive(Clone, Debug, Default)]
+pub struct Strings {
+    /// It may hold strings that no row has.
+    table: Arc<Table<u8>>,
+    codes: Vec<u32>,
+}
+
+impl Strings {
+    pub fn repeated(text: Option<&str>, len: usize) -> Self {
+        let mut table = Table::default();
+        let code = text.map_or(ABSENT, |text| table.intern(text.as_bytes()));
+        Self { table: Arc::new(table), codes: vec![code; len] }
+    }
+
+    /// From `rows`, in which `text` finds each one's string.
+    pub fn read<T, E>(
+        rows: impl Iterator<Item = Result<T, E>>,
+        text: impl Fn(&T) -> Result<Option<&str>, E>,
+    ) -> Result<Self, E> {
+        let mut table = Table::default();
+        let code = |row| Ok(text(&row?)?.map_or(ABSENT, |text| table.intern(text.as_bytes())));
+        let codes = rows.map(code).collect::<Result<_, E>>()?;
+        Ok(Self { table: Arc::new(table), codes })
+    }
+
+    pub fn len(&self) -> usize {
+        self.codes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.codes.is_empty()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
+        self.codes.iter().map(|&code| (code != ABSENT).then(|| self.table.get(code)))
+    }
+
+    /// Gives `of` each row's string, but calls it only once for each that is distinct.
+    pub fn converted<T: Clone>(
+        &self,
+        mut of: impl FnMut(&[u8]) -> T,
+    ) -> impl Iterator<Item = Option<T>> {
+        let mut known = vec![None; self.table.len()];
+        self.codes.iter().map(move |&code| {
+            let slot = known.get_mut(code as usize)?;
+            Some(slot.get_or_insert_with(|| of(self.table.get(code))).clone())
+        })
+    }
+
+    /// The given rows, in their order.
+    pub fn at(&self, rows: impl Iterator<Item = usize>) -> Result<Self> {
+        let codes: Option<_> = rows.map(|row| self.codes.get(row).copied()).collect();
+        let codes = codes.ok_or_else(|| Error::Input("a row is out of range".into()))?;
+        Ok(Self { table: self.table.clone(), codes })
+    }
+
+    /// Replaces each distinct string by what `of` makes of it.
+    pub fn map<S: AsRef<[u8]>>(&self, mut of: impl FnMut(&[u8]) -> Option<S>) -> Self {
+        let mut table = Table::default();
+        let codes = self.converted(|text| of(text).map(|new| table.intern(new.as_ref())));
+        let codes = codes.map(|code| code.flatten().unwrap_or(ABSENT)).collect();
+        Self { table: Arc::new(table), codes }
+    }
+
+    /// Its own rows where `keep` is true, and those of `other` elsewhere.
+    pub fn choose(&self, keep: &[bool], other: &Self) -> Result<Self> {
+        check_lengths([self.len(), keep.len(), other.len()])?;
+        let mut table = Table::clone(&self.table);
+        let theirs = other.converted(|text| table.intern(text));
+        let code = |((&own, &keep), theirs): ((_, &bool), Option<u32>)| {
+            if keep { own } else { theirs.unwrap_or(ABSENT) }
+        };
+        let codes = self.codes.iter().zip(keep).zip(theirs).map(code).collect();
+        Ok(Self { table: Arc::new(table), codes })
+    }
+
+    /// Whether each row is the same in both, be it absent.
+    pub fn equals(&self, other: &Self) -> Result<Vec<bool>> {
+        check_lengths([self.len(), other.len()])?;
+        let theirs = other.converted(|text| self.table.find(text));
+        let same = |(&own, theirs): (&u32, Option<_>)| theirs.unwrap_or(Some(ABSENT)) == Some(own);
+        Ok(self.codes.iter().zip(theirs).map(same).collect())
+    }
+
+    /// Each row's strings with `separator` between them. It is absent where one of them is.
+    pub fn join(parts: &[&Self], separator: &str) -> Result<Self> {
+        check_lengths(parts.iter().map(|part| part.len()))?;
+        let (mut table, mut combinations) = (Table::default(), Table::default());
+        let (mut known, mut key, mut text) = (Vec::new(), Vec::new(), Vec::new());
+        let code = |row: usize| {
+            key.clear();
+            key.extend(parts.iter().map(|part| part.codes[row]));
+            if key.contains(&ABSENT) {
+                return ABSENT;
+            }
+            let combination = combinations.intern(&key) as usize;
+            if combination == known.len() {
+                text.clear();
+                for (part, &code) in parts.iter().zip(&key) {
+                    text.extend(part.table.get(code));
+                    text.extend(separator.as_bytes());
+                }
+                known.push(table.intern(&text[..text.len() - separator.len()]));
+            }
+            known[combination]
+        };
+        let codes = (0..parts.first().map_or(0, |part| part.len())).map(code).collect();
+        Ok(Self { table: Arc::new(table), codes })
+    }
+}
+
+pub fn check_lengths(lengths: impl IntoIterator<Item = usize>) -> Result<()> {
+    let mut lengths = lengths.into_iter();
+    let first = lengths.next();
+    ensure!(lengths.all(|len| Some(len) == first), Input, "these must have as many rows each");
+    Ok(())
+}
