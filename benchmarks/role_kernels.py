@@ -20,8 +20,9 @@ import arsrl
 from arsrl.evaluation import Evaluation, f1_difference
 from arsrl.features.frame import Frame
 from arsrl.labeling import network_training
-from arsrl.labeling.classifier import Scores, Work
+from arsrl.labeling.classifier import Scores
 from arsrl.labeling.system import System
+from arsrl.labeling.work import Work
 
 
 class OwnRoles(NamedTuple):

@@ -21,9 +21,9 @@ from arsrl import arabic_roles
 from arsrl.cli.progress import steps
 from arsrl.files import binary_output
 from arsrl.labeling import network_training
-from arsrl.labeling.classifier import Work
 from arsrl.labeling.outlining import Outline, Outliner
 from arsrl.labeling.spans import trimmed, with_trees
+from arsrl.labeling.work import Work
 from arsrl.sentence import Argument, Proposition, Sentence
 from arsrl.shipped import MODELS, model_path
 from arsrl.text import FrontEnd

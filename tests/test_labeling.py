@@ -153,8 +153,15 @@ def test_the_logistic_fit_recovers_known_weights():
         rng.normal(size=(20_000, len(calibration.PRIOR))),
         np.linspace(-1, 1, len(calibration.PRIOR)),
     )
-    right = rng.random(len(rows)) < 1 / (1 + np.exp(-rows @ weights))
-    np.testing.assert_allclose(calibration.fit(rows, right.tolist()), weights, atol=0.07)
+    rows[:, 0], roles = 1, rng.choice(["ARG0", "ARG1"], len(rows))
+    logits = rows @ weights + (roles == "ARG1") * (0.5 - rows[:, 3])
+    right = rng.random(len(rows)) < 1 / (1 + np.exp(-logits))
+    fitted = calibration.Calibration.fit(rows, roles.tolist(), right.tolist())
+    np.testing.assert_allclose(fitted.weights[4:], weights[4:], atol=0.07)
+    difference = np.subtract(fitted.roles["ARG1"], fitted.roles["ARG0"])
+    np.testing.assert_allclose(difference, [0.5, -1], atol=0.1)
+    errors = fitted.probabilities(rows, roles.tolist()) - 1 / (1 + np.exp(-logits))
+    assert abs(errors).mean() < 0.01
 
 
 def test_the_node_with_most_overlaps_goes_first_and_ties_go_by_score():

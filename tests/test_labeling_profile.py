@@ -82,6 +82,9 @@ def test_only_the_features_that_the_model_reads_are_missed(labeler):
     assert not warnings_of(arsrl.train(TRAIN[:60], "diab2008", kernel="ast"), without(bare, "case"))
 
 
+UNFIT = "(S (NP (NOUN+CASE_DEF_NOM بيت)) (VP (IV1S+IV+IVSUFF_MOOD:I أسكن)))"
+
+
 def test_the_table_of_readers_lists_the_templates_that_change_without_a_feature():
     def values(sentences):
         frames = [
@@ -93,6 +96,8 @@ def test_the_table_of_readers_lists_the_templates_that_change_without_a_feature(
         return {name: template(batch).tolist() for name, template in TEMPLATES.items()}
 
     corpus = [*TEST[::2], *arsrl.read(Path(__file__).parent / "cases/features/sentences.jsonl")]
+    # Only the person tells that this verb's subject is not the noun before it.
+    corpus.append(replace(brackets.parse(UNFIT), propositions=(arsrl.Proposition(1),)))
     corpus += without(corpus, "word")
     whole = values(corpus)
     for feature in {"word", *Morphology._fields} - {"unvocalized"}:

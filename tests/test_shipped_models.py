@@ -193,6 +193,7 @@ def test_event_nouns_are_predicates_with_their_verbs_lemma(model):
 @pytest.mark.parametrize("model", MODELS)
 def test_an_auxiliary_gets_no_dropped_subject_beside_the_real_one(model):
     texts = ["وكانت الشركة تحسب أرباحها كل شهر.", "ربما يكون الرئيس قد أوضح السبب."]
+    texts += ["ظل العمال ينتظرون رواتبهم شهرين.", "أصبحت المدينة تستقبل السياح."]
     found = [p for s in load(model).label_text(texts) for p in s.propositions]
     assert sum(p.kind == "verb" for p in found) >= len(texts)
     assert [a for p in found for a in p.arguments if not a.spans] == []

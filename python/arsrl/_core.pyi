@@ -29,6 +29,7 @@ __all__ = [
     "__version__",
     "bilstm",
     "check",
+    "cores",
     "gram",
     "instructions",
     "log_scales",
@@ -36,6 +37,9 @@ __all__ = [
     "solve",
 ]
 __version__: str
+
+def cores() -> int:
+    """Count the cores that this process may use, within a container's quota too."""
 
 def instructions() -> str:
     """Name the vector instructions in use: `avx512`, `avx2`, `neon` or `none`."""

@@ -5,7 +5,6 @@ one sentence for each that it takes. So a pause needs no marker that each would 
 is known by the number of items before it, and all stages end their batches there.
 """
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +14,8 @@ from contextvars import ContextVar, copy_context
 from queue import Empty, Queue
 from threading import Thread
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from arsrl._core import cores
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,7 +57,7 @@ def in_lanes(
     >>> list(in_lanes(lambda batch, threads: batch[::-1], batches("abcde", 2), 2))
     ['b', 'a', 'd', 'c', 'e']
     """
-    feed, half = _feed.get(), (threads or _cores()) // 2
+    feed, half = _feed.get(), (threads or cores()) // 2
     running: deque[Future[list[R]]] = deque()
     held: list[list[T]] = []
     errors: list[Exception] = []
@@ -92,10 +93,6 @@ def _noting_errors(items: Iterable[T], errors: list[Exception]) -> Iterator[T]:
         yield from items
     except Exception as error:
         errors.append(error)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def promptly(work: Callable[[Iterable[T]], Iterator[R]], items: Iterable[T]) -> Iterator[R]:

@@ -11,11 +11,11 @@ from arsrl.corpus import role_names
 from arsrl.errors import InputError, OptionError
 from arsrl.files import StrPath, binary_output
 from arsrl.labeling import model_file
-from arsrl.labeling.classifier import Work
 from arsrl.labeling.explanation import Explanation, explain
 from arsrl.labeling.recipe import Recipe, load_recipe
 from arsrl.labeling.system import System
 from arsrl.labeling.training import train_system
+from arsrl.labeling.work import Work
 from arsrl.network.network import Placement
 from arsrl.sentence import Sentence, Span
 from arsrl.shipped import STARTER, model_path

@@ -81,10 +81,17 @@ fn instructions() -> &'static str {
     crate::simd::instructions()
 }
 
+/// The cores that this process may use, within a container's quota too.
+#[pyfunction]
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(instructions, module)?)?;
+    module.add_function(wrap_pyfunction!(cores, module)?)?;
     module.add_class::<examples::Arrays>()?;
     module.add_class::<examples::Columns>()?;
     module.add_class::<examples::Examples>()?;

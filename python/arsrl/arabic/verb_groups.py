@@ -144,6 +144,11 @@ class Clauses:
         """Return the earlier word that the predicate at `at` leans on."""
         return self._verb_link(at) if self[at].is_verb else self._noun_link(at)
 
+    def only_helps(self, at: int) -> bool:
+        """Tell whether a verb that has no argument is an auxiliary. Such a كان always is."""
+        later = (self.link(verb) for verb in range(at + 1, at + _REACH) if self[verb].is_verb)
+        return self[at].helper == "be" or Link("auxiliary", at) in later
+
     def _previous(self, start: int, *, nouns: bool) -> int | None:
         """Find the nearest verb, or with `nouns` any predicate, in the clause up to `start`."""
         for at in range(start, start - _REACH, -1):

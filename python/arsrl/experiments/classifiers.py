@@ -10,12 +10,13 @@ from typing import Any, TypedDict
 
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
-from arsrl.labeling.classifier import Classifier, Scores, Work, by_frame
+from arsrl.labeling.classifier import Classifier, Scores, by_frame
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
 from arsrl.labeling.overlap import select_nodes
 from arsrl.labeling.recipe import Recipe, Stage
 from arsrl.labeling.roles import group_of, in_group
 from arsrl.labeling.training import annotated_parses, check_boundaries, warn_of_cut
+from arsrl.labeling.work import Work
 from arsrl.sentence import Sentence
 
 Nodes = list[list[int]]

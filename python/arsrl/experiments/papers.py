@@ -17,10 +17,10 @@ from arsrl.features.parse import Parse
 from arsrl.files import StrPath, text_output
 from arsrl.jobs.runs import Runs, key_of
 from arsrl.jobs.workers import Workers
-from arsrl.labeling.classifier import Work
 from arsrl.labeling.gold import Annotated
 from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import load_recipe
+from arsrl.labeling.work import Work
 from arsrl.sentence import Sentence
 
 PAPERS = {"diab2008": diab2008, "moschitti2005": moschitti2005}

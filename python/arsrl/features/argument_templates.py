@@ -9,6 +9,9 @@ from arsrl.features.templates import template
 
 _SIZES = np.array([2, 3, 4, 6, 10, 20])
 _BINS = Strings(["1", "2", "3", "4-5", "6-9", "10-19", "20+"])
+_TELLING_TAGS = ("ADJ_NUM", "CD", "DT", "JJ", "NNP", "NOUN_QUANT", "PRP", "PRP$")
+_OPENING = 5
+"""Words."""
 _MOST_RIVALS = 3
 _RANK_WINDOW = 8
 """The siblings counted on each side, so that a very flat phrase does not take quadratic time."""
@@ -233,3 +236,38 @@ def step_down(batch: Batch) -> Strings:
     """The path up to the common ancestor, and the next two nodes down."""
     down = batch.descents.map(lambda steps: "↓".join(steps.split("↓", 3)[:3]))
     return Strings.join([batch.ascents, down])
+
+
+@template
+def last_full_tag(batch: Batch) -> Strings:
+    """The full tag of the candidate's last word."""
+    return batch.tokens.full_tags[batch.ends - 1]
+
+
+@template
+def tag_after_content(batch: Batch) -> Strings:
+    """The full tag of the candidate's word after its content word."""
+    return batch.within(batch.candidates, batch.tokens.full_tags, batch.content_heads + 1)
+
+
+@template
+def inner_production(batch: Batch) -> Strings:
+    """The production that expands the candidate's last child, such as a preposition's object."""
+    nodes = batch.nodes
+    last_children = np.zeros_like(nodes.parents)
+    np.maximum.at(last_children, nodes.parents, np.arange(len(last_children)))
+    children = last_children[batch.candidates]
+    return nodes.productions[children].where(children > 0, "-")
+
+
+@template
+def telling_tags(batch: Batch) -> Strings:
+    """Which of a name, a number, a pronoun and the like are among the first five words."""
+    bits = np.zeros_like(batch.owners)
+    for offset in range(_OPENING):
+        tags = batch.within(batch.candidates, batch.tokens.tags, batch.starts + offset)
+        for bit, tag in enumerate(_TELLING_TAGS):
+            bits |= tags.equals(tag) << bit
+    return tabulated(
+        lambda own: ",".join(tag for bit, tag in enumerate(_TELLING_TAGS) if own >> bit & 1), bits
+    )

@@ -6,7 +6,11 @@ from functools import cache
 
 from arsrl._core import Examples, Strings
 from arsrl.errors import OptionError, unknown
-from arsrl.features import argument_templates, predicate_templates  # noqa: F401  (fill the table)
+from arsrl.features import (  # noqa: F401  (they fill the table)
+    antecedent_templates,
+    argument_templates,
+    predicate_templates,
+)
 from arsrl.features.batch import Batch
 from arsrl.features.frame import Frame
 from arsrl.features.templates import TEMPLATES

@@ -1,14 +1,16 @@
 """The tokens and the nodes of many parses, end to end, with each attribute as one array."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arsrl._core import Strings
+from arsrl.arabic.agreement import Agreement, agreement_of, may_be_subject
 from arsrl.features.parse import Parse
 
 Indices = NDArray[np.intp]
@@ -36,16 +38,16 @@ class _Table:
 
     def __init__(self, parses: Sequence[Parse], sizes: Sequence[int]) -> None:
         self._parses = parses
-        self._sizes = np.array(sizes, np.intp)
-        self.firsts = self._sizes.cumsum() - self._sizes
+        self._sizes: Indices = np.array(sizes, np.intp)
+        self.firsts: Indices = self._sizes.cumsum() - self._sizes
         """Each parse's first row."""
 
-    def _strings(self, attribute: str) -> Strings:
-        return Strings(chain.from_iterable(map(attrgetter(attribute), self._parses)))
+    def _every(self, attribute: str) -> Iterator[Any]:
+        return chain.from_iterable(map(attrgetter(attribute), self._parses))
 
     def _rows(self, attribute: str, table: "_Table") -> Indices:
         """Gather an attribute whose values are rows of `table`."""
-        own = indices(map(attrgetter(attribute), self._parses))
+        own = indices([self._every(attribute)])
         return own + table.firsts.repeat(self._sizes)
 
 
@@ -56,22 +58,39 @@ class Tokens(_Table):
 
     @cached_property
     def words(self) -> Strings:
-        return self._strings("words")
+        return Strings(self._every("words"))
 
     @cached_property
     def tags(self) -> Strings:
-        return self._strings("tags")
+        return Strings(self._every("tags"))
 
     @cached_property
     def full_tags(self) -> Strings:
-        return self._strings("full_tags")
+        return Strings(self._every("full_tags"))
 
     def feature(self, name: str) -> Strings:
         """Return one field of each token's `Morphology`."""
         if name not in self._features:
-            every = chain.from_iterable(parse.morphology for parse in self._parses)
-            self._features[name] = Strings(map(attrgetter(name), every))
+            self._features[name] = Strings(map(attrgetter(name), self._every("morphology")))
         return self._features[name]
+
+    @cached_property
+    def _agreements(self) -> tuple[list[Agreement], Indices]:
+        """The distinct ones, and each token's place among them."""
+        every = list(map(agreement_of, self._every("morphology")))
+        places = {agreement: place for place, agreement in enumerate(dict.fromkeys(every))}
+        return list(places), indices([map(places.__getitem__, every)])
+
+    @cached_property
+    def inflections(self) -> Strings:
+        """Person, gender and number, as in `3,FEM,S`."""
+        distinct, places = self._agreements
+        return Strings(",".join(value or "-" for value in own) for own in distinct)[places]
+
+    def may_be_subjects(self, nouns: Indices, verbs: Indices) -> Mask:
+        distinct, places = self._agreements
+        answers: Mask = np.array([may_be_subject(a, b) for a in distinct for b in distinct], bool)
+        return answers[places[nouns] * len(distinct) + places[verbs]]
 
 
 class Nodes(_Table):
@@ -83,15 +102,15 @@ class Nodes(_Table):
 
     @cached_property
     def labels(self) -> Strings:
-        return self._strings("labels")
+        return Strings(self._every("labels"))
 
     @cached_property
     def kinds(self) -> Strings:
-        return self._strings("kinds")
+        return Strings(self._every("kinds"))
 
     @cached_property
     def productions(self) -> Strings:
-        return self._strings("productions")
+        return Strings(self._every("productions"))
 
     @cached_property
     def parents(self) -> Indices:

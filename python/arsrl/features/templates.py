@@ -110,9 +110,8 @@ def syntactic_frame(batch: Batch) -> Strings:
     before = count_before(batch.predicate_nodes)
     after = count_before(batch.first_nodes + stretch) - before - 1
     passed = count_before(batch.candidates + 1)
-    earlier = tabulated(
-        _earlier_pivots, before, after, passed, passed - count_before(batch.candidates)
-    )
+    is_pivot = passed - count_before(batch.candidates)
+    earlier = tabulated(_earlier_pivots, before, after, passed, is_pivot)
     return Strings.join([earlier, batch.labels, tabulated(_later_pivots, before, after, passed)])
 
 
@@ -192,8 +191,7 @@ def compressed_path(batch: Batch) -> Strings:
 @template
 def tree_distance(batch: Batch) -> Strings:
     """The number of steps on the path."""
-    levels = [*batch.climb(batch.candidates), *batch.climb(batch.predicate_nodes)]
-    return tabulated(str, sum((below for _, below in levels), np.zeros_like(batch.owners)))
+    return path(batch).map(lambda steps: str(steps.count("↑") + steps.count("↓")))
 
 
 @template

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from arsrl._core import Examples
 from arsrl.features.frame import Frame
@@ -36,13 +36,14 @@ class Shape(NamedTuple):
     marked: bool = False
     depth: int | None = None
     siblings: bool = False
-    words: bool = True
-    """Without them the tags are the leaves, and a model holds no phrase of its corpus."""
+    leaves: Literal["word", "lemma"] | None = "word"
+    """With none the tags are the leaves, and a model holds no phrase of its corpus."""
 
     @property
     def reads(self) -> set[str]:
         """The features of words that the tree shows."""
-        return {"word", *(_FEATURES.values() if self.enriched else ())} if self.words else set()
+        features = _FEATURES.values() if self.enriched else ()
+        return {self.leaves, *features} if self.leaves else set()
 
 
 TREES = {
@@ -52,7 +53,8 @@ TREES = {
     "paf": Shape(),
     "scf": Shape(clause=True, siblings=True),
     "marked": Shape(marked=True, depth=2),
-    "wordless": Shape(marked=True, depth=2, words=False),
+    "wordless": Shape(marked=True, depth=2, leaves=None),
+    "lemmas": Shape(marked=True, depth=2, leaves="lemma"),
 }
 
 
@@ -64,8 +66,10 @@ def _enriched(morphology: Morphology) -> Chains:
 
 
 def _words(parse: Parse, shape: Shape) -> list[Chains]:
-    if not shape.words:
+    if not shape.leaves:
         return [()] * len(parse.words)
+    if shape.leaves == "lemma":
+        return [[(of.lemma,)] if of.lemma else () for of in parse.morphology]
     if not shape.enriched:
         return [[(word,)] if word else () for word in parse.words]
     return [

@@ -20,7 +20,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from arsrl._core import __version__
+from arsrl._core import __version__, cores
 from arsrl.errors import ArsrlError, ArsrlWarning, MissingExtraError, OptionError
 from arsrl.files import writing_to
 
@@ -66,13 +66,11 @@ class Workers:
 
     def run(self, job: Job, shared: object, tasks: Iterable[Any]) -> Generator[Outcome]:
         """Yield the tasks' outcomes as they end. Tasks are drawn only as workers need them."""
-        from joblib import cpu_count
-
         waiting = enumerate(tasks)
-        first = list(islice(waiting, self.jobs or min(cpu_count(), _MOST_JOBS)))
+        first = list(islice(waiting, self.jobs or min(cores(), _MOST_JOBS)))
         if not first:
             return
-        numbered, threads = chain(first, waiting), max(1, cpu_count() // len(first))
+        numbered, threads = chain(first, waiting), max(1, cores() // len(first))
         address = self.scheduler
         if address is None and len(first) == 1:
             for position, task in numbered:

@@ -1,37 +1,22 @@
 """One stage of the labeler: a one-vs-all SVM over the candidates of frames."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arsrl.aliases import Progress
 from arsrl.features.frame import Frame
 from arsrl.labeling.memory import Memory, recalling, remember
 from arsrl.labeling.origins import origins_of
 from arsrl.labeling.recipe import Stage
+from arsrl.labeling.work import Work
 from arsrl.svm.machine import Machine
-from arsrl.svm.solving import CACHE_MB
 
 Scores = NDArray[np.float64]
 
 YES, NO = "yes", "no"
 """The classes of a binary stage."""
-
-
-@dataclass(frozen=True)
-class Work:
-    """How training runs. Nothing here changes the answers beyond the solver's tolerance."""
-
-    threads: int | None = None
-    cache_mb: float = CACHE_MB
-    progress: Progress = lambda step, done: None
-    device: str = "cpu"
-    """Where an encoder runs."""
-
-    def within(self, outer: str) -> "Work":
-        return replace(self, progress=lambda step, done: self.progress(f"{outer}: {step}", done))
 
 
 @dataclass(frozen=True)

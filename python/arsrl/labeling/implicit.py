@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from arsrl.arabic.lemmas import bare_form
+from arsrl.arabic.verb_groups import Clauses
 from arsrl.features.frame import Frame
 from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.roles import group_of
@@ -22,8 +22,9 @@ def dropped_subject(
     verb = parse.morphology[frame.predicate]
     if not (parse.is_arabic and verb.person and frame.kind == "verb"):
         return None
-    # With no complement, كان is an auxiliary, and the subject is the main verb's.
-    if not roles and frame.lemma and bare_form(frame.lemma) == "كان":
+    sentence = parse.sentence
+    # An auxiliary's subject is its main verb's.
+    if not roles and Clauses(sentence.tokens, sentence.propositions).only_helps(frame.predicate):
         return None
     # A verb whose subject is a clause, such as "it is possible that", is always masculine singular.
     has_clause = any(parse.labels[node] == "SBAR" for node in roles)

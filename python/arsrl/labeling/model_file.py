@@ -22,7 +22,7 @@ import safetensors.numpy
 
 from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
-from arsrl.labeling.calibration import PRIOR
+from arsrl.labeling.calibration import PRIOR, Calibration
 from arsrl.labeling.classifier import Classifier
 from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.memory import Memory
@@ -63,6 +63,7 @@ class _Description(msgspec.Struct):
     profile: Profile
     calibration: _Calibration | None
     network: dict[str, Any] = {}
+    role_calibration: Mapping[str, tuple[float, float]] = {}
 
 
 def pack(description: Mapping[str, Any], arrays: Arrays) -> bytes:
@@ -143,8 +144,9 @@ def system_to_parts(system: System) -> tuple[dict[str, Any], Arrays]:
         memories,
         system.lexicon,
         system.profile,
-        system.calibration,
+        system.calibration.weights if system.calibration else None,
         network,
+        system.calibration.roles if system.calibration else {},
     )
     # Sorted, since the order in which words were first met follows the corpus's text.
     return msgspec.to_builtins(description, order="deterministic"), arrays
@@ -192,6 +194,6 @@ def system_from_parts(
         saved.profile,
         optional("predicates", recipe.predicates),
         optional("senses", recipe.senses),
-        saved.calibration,
+        Calibration(saved.calibration, saved.role_calibration) if saved.calibration else None,
         stages.verb_of if stages and not recipe.network else None,
     )

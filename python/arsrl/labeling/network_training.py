@@ -9,8 +9,7 @@ import numpy as np
 from arsrl.arabic.known_lemmas import KnownLemmas
 from arsrl.errors import InputError
 from arsrl.features.parse import Parse
-from arsrl.labeling import calibration
-from arsrl.labeling.classifier import Work
+from arsrl.labeling.calibration import Calibration
 from arsrl.labeling.gold import annotations, role_instances
 from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.memory import folds
@@ -21,6 +20,7 @@ from arsrl.labeling.recipe import Recipe
 from arsrl.labeling.roles import Roles
 from arsrl.labeling.system import System
 from arsrl.labeling.words import kind_of, untagged, words_of
+from arsrl.labeling.work import Work
 from arsrl.network.fitting import Lesson, RoleSpan, Target
 from arsrl.network.forward import ACTIVE, NOUN, PASSIVE
 from arsrl.network.layout import Floats
@@ -156,7 +156,7 @@ def _describe(network: Network, parses: Sequence[Parse], vectors: Sequence[Float
 
 def calibrated(system: System, unseen: Sequence[Sentence], work: Work) -> System:
     """See how often the system is right about sentences that it did not learn from."""
-    rows, right = [], []
+    rows, answers, right = [], [], []
     for start in range(0, len(unseen), _BATCH):
         work.progress("calibration", start / len(unseen))
         batch = unseen[start : start + _BATCH]
@@ -173,6 +173,6 @@ def calibrated(system: System, unseen: Sequence[Sentence], work: Work) -> System
             for span in frame.spans
         ]
         rows += evidence.tolist()
+        answers += roles
         right += [role == truth for role, truth in zip(roles, expected, strict=True)]
-    weights = calibration.fit(np.array(rows), right) if rows else calibration.PRIOR
-    return replace(system, calibration=weights)
+    return replace(system, calibration=Calibration.fit(np.array(rows), answers, right))

@@ -4,6 +4,7 @@ The 2008 paper resolves overlaps after the roles. This rule reads none, so the s
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,6 +21,8 @@ def resolve_overlaps(spans: Sequence[Span], scores: Sequence[float]) -> list[int
     >>> resolve_overlaps([(0, 4), (0, 2), (2, 4), (5, 6)], [2.0, 0.1, 0.1, 0.1])
     [1, 2, 3]
     """
+    if all(before[1] <= after[0] for before, after in pairwise(spans)):
+        return list(range(len(spans)))
     overlaps: dict[int, set[int]] = {index: set() for index in range(len(spans))}
     reaching: list[int] = []
     for index in sorted(overlaps, key=spans.__getitem__):

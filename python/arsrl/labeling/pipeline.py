@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from arsrl.errors import ArsrlWarning
-from arsrl.labeling.classifier import Work
 from arsrl.labeling.recipe import Recipe
 from arsrl.labeling.spans import with_trees
 from arsrl.labeling.system import System
 from arsrl.labeling.training import train_system
 from arsrl.labeling.words import untagged
+from arsrl.labeling.work import Work
 from arsrl.sentence import Sentence
 from arsrl.text import FrontEnd
 

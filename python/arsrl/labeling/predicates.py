@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.heads import VERBS
-from arsrl.labeling.classifier import NO, YES, Classifier, Work
+from arsrl.labeling.classifier import NO, YES, Classifier
 from arsrl.labeling.gold import Annotated
 from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.recipe import Stage
+from arsrl.labeling.work import Work
 
 
 def itself(frame: Frame) -> Frame:

@@ -9,8 +9,9 @@ from itertools import islice
 import numpy as np
 
 from arsrl.features.frame import Frame
-from arsrl.labeling.classifier import Classifier, Scores, Work
+from arsrl.labeling.classifier import Classifier, Scores
 from arsrl.labeling.recipe import Recipe
+from arsrl.labeling.work import Work
 
 
 @lru_cache(maxsize=1024)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from arsrl.errors import ArsrlWarning
-from arsrl.labeling.classifier import Work
 from arsrl.labeling.words import words_of
+from arsrl.labeling.work import Work
 from arsrl.network.spans import crosses
 from arsrl.sentence import Proposition, Sentence, Span
 from arsrl.text.parser import ArgumentSpan

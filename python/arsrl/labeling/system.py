@@ -14,7 +14,7 @@ from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.grammar import described
-from arsrl.labeling import calibration
+from arsrl.labeling.calibration import Calibration, as_margins, evidence
 from arsrl.labeling.classifier import Classifier, Scores, by_frame
 from arsrl.labeling.decoding import decode_jointly
 from arsrl.labeling.implicit import dropped_subject
@@ -67,7 +67,7 @@ class System:
     profile: Profile
     finder: Classifier | None = None
     senses: Classifier | None = None
-    calibration: Sequence[float] | None = None
+    calibration: Calibration | None = None
     verb_of: Callable[[Token], str | None] | None = None
     """The text stages' way from an event noun to its verb, for a model with no network."""
 
@@ -155,7 +155,7 @@ class System:
         heads, frames = self.predicates(parses, [False] * len(parses), threads)
         frames = [f.over(sorted(f.parse.proposals.get(f.predicate, ()))) for f in frames]
         chances = np.array([p.probability for frame in frames for p in frame.proposals])
-        return Located(shown, parses, heads, frames, calibration.as_margins(chances))
+        return Located(shown, parses, heads, frames, as_margins(chances))
 
     def predicates(
         self, parses: Sequence[Parse | None], sought: Sequence[bool], threads: int | None
@@ -215,15 +215,15 @@ class System:
         chosen, roles = scores[cells], [names[index] for index in best]
         scores[cells] = -np.inf
         is_core = np.array([group_of(role) == "AX" for role in roles], dtype=float)
-        return roles, chosen, calibration.evidence(margins, chosen, scores.max(axis=1), is_core)
+        return roles, chosen, evidence(margins, chosen, scores.max(axis=1), is_core)
 
     def pieces(
         self, frames: Sequence[Frame], margins: Scores, threads: int | None
     ) -> Iterator[list[Piece]]:
-        roles, scores, evidence = self.decode(frames, margins, threads)
+        roles, scores, signs = self.decode(frames, margins, threads)
         chances = [None] * len(roles)
         if self.calibration:
-            chances = calibration.probabilities(evidence, self.calibration).tolist()
+            chances = self.calibration.probabilities(signs, roles).tolist()
         rows = zip(roles, scores.tolist(), chances, strict=True)
         for frame in frames:
             yield [Piece(node, *next(rows)) for node in frame.candidates]

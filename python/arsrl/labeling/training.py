@@ -7,8 +7,8 @@ from dataclasses import replace
 from arsrl.arabic.known_lemmas import NO_LEMMAS, KnownLemmas
 from arsrl.errors import ArsrlWarning, InputError
 from arsrl.features.parse import Parse
-from arsrl.labeling import calibration
-from arsrl.labeling.classifier import YES, Classifier, Work
+from arsrl.labeling.calibration import Calibration
+from arsrl.labeling.classifier import YES, Classifier
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
 from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.memory import folds
@@ -17,6 +17,7 @@ from arsrl.labeling.profile import Profile
 from arsrl.labeling.recipe import Recipe
 from arsrl.labeling.roles import Roles
 from arsrl.labeling.system import System
+from arsrl.labeling.work import Work
 from arsrl.sentence import Sentence
 
 _HELD_OUT = 5
@@ -70,14 +71,25 @@ def train_system(
     profile, copies = Profile.of(parses), annotated_parses(reparsed or (), lemmas, quiet=True)
     parses += copies
     gold += annotations(copies)
-    system = _train_roles(gold, profile, recipe, work, quiet=False)
-    if recipe.predicates:
-        system = replace(
-            system, finder=train_finder(recipe.predicates, parses, system.lexicon, work)
-        )
-    if recipe.calibrate:
-        system = replace(system, calibration=_calibrate(system, gold, work.within("calibration")))
-    return system
+    for item in gold:
+        item.frame.roleset = item.roleset if recipe.senses else None
+    lexicon = PredicateLexicon.count(gold)
+
+    def roles(work: Work) -> System:
+        return _train_roles(gold, lexicon, profile, recipe, work, quiet=False)
+
+    def finder(work: Work) -> Classifier | None:
+        stage = recipe.predicates
+        return train_finder(stage, parses, lexicon, work) if stage else None
+
+    def rest(work: Work) -> tuple[Classifier | None, Calibration]:
+        return finder(work), _calibrate(gold, profile, recipe, work.within("calibration"))
+
+    if not recipe.calibrate:
+        return replace(roles(work), finder=finder(work))
+    system, others = work.both(roles, rest)
+    found, calibration = others
+    return replace(system, finder=found, calibration=calibration)
 
 
 def check_boundaries(labels: Sequence[str]) -> None:
@@ -89,15 +101,18 @@ def check_boundaries(labels: Sequence[str]) -> None:
 
 
 def _train_roles(
-    gold: Sequence[Annotated], profile: Profile, recipe: Recipe, work: Work, *, quiet: bool
+    gold: Sequence[Annotated],
+    lexicon: PredicateLexicon,
+    profile: Profile,
+    recipe: Recipe,
+    work: Work,
+    *,
+    quiet: bool,
 ) -> System:
-    for item in gold:
-        item.frame.roleset = item.roleset if recipe.senses else None
     frames, labels, cut = boundary_instances(gold, recipe)
     if cut and not quiet:
         warn_of_cut(recipe, len(frames), len(gold))
     check_boundaries(labels)
-    lexicon = PredicateLexicon.count(gold)
     senses = train_senses(recipe.senses, gold, lexicon, work) if recipe.senses else None
     boundary = Classifier.train("boundaries", recipe.boundary_stage, frames, labels, work)
     del frames, labels
@@ -105,19 +120,23 @@ def _train_roles(
     return System(recipe, boundary, roles, lexicon, profile, senses=senses)
 
 
-def _calibrate(system: System, gold: Sequence[Annotated], work: Work) -> Sequence[float]:
+def _calibrate(
+    gold: Sequence[Annotated], profile: Profile, recipe: Recipe, work: Work
+) -> Calibration:
     """Train again without some documents, and see how often that system is right about them."""
     fold = folds([item.frame.parse.sentence for item in gold], _HELD_OUT)
     seen = [item for item, k in zip(gold, fold, strict=True) if k]
     unseen = [item for item, k in zip(gold, fold, strict=True) if not k]
+    if not seen:
+        return Calibration()
     try:
-        other = _train_roles(seen, system.profile, system.recipe, work, quiet=True)
+        other = _train_roles(seen, PredicateLexicon.count(seen), profile, recipe, work, quiet=True)
     except InputError:  # The corpus is so small that the rest of it has no argument.
-        return calibration.PRIOR
+        return Calibration()
     frames = [item.frame.over(()) for item in unseen]
     other.choose_senses(frames, work.threads)
     frames, margins = other.arguments(frames, work.threads)
     roles, _, evidence = other.decode(frames, margins, work.threads)
     truths = [dict(zip(item.frame.candidates, item.roles, strict=True)) for item in unseen]
     expected = [truth.get(n) for f, truth in zip(frames, truths, strict=True) for n in f.candidates]
-    return calibration.fit(evidence, [a == b for a, b in zip(roles, expected, strict=True)])
+    return Calibration.fit(evidence, roles, [a == b for a, b in zip(roles, expected, strict=True)])
