@@ -90,7 +90,7 @@ class Tokens(_Table):
     def may_be_subjects(self, nouns: Indices, verbs: Indices) -> Mask:
         distinct, places = self._agreements
         answers: Mask = np.array([may_be_subject(a, b) for a in distinct for b in distinct], bool)
-        return answers[places[nouns] * len(distinct) + places[verbs]]
+        return answers.take(places[nouns] * len(distinct) + places[verbs])
 
 
 class Nodes(_Table):
