@@ -239,7 +239,9 @@ def test_a_printed_recipe_can_be_edited_and_trained(cli, tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text(text)
     assert arsrl.load_recipe(path) == arsrl.load_recipe("moschitti2005-hierarchical")
-    path.write_bytes(text.replace("scf+poly3", "ast").replace("\n", "\r\n").encode("utf-8-sig"))
+    path.write_bytes(
+        text.replace("poly3+poly3*scf", "ast").replace("\n", "\r\n").encode("utf-8-sig")
+    )
     groups = arsrl.train(TRAIN[:50], path).system.roles.groups
     assert groups["AX"].stage.extractor.kernel.names == ["ast"]
     assert groups["AM"].stage.extractor.kernel.names == ["paf", "poly3"]

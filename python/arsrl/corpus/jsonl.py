@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any, get_args
 
 import msgspec
@@ -59,7 +58,6 @@ _CHOICES = {"language": Language, "predicates": Marking, "kind": Kind, "voice": 
 _CHOICES |= {"tense": Tense, "numbering": Numbering}
 _NO_TOKENS = re.compile(rb"(null|\[\s*\])?")
 _PAIRS = re.compile(rb"\[\s*\[")
-_token_fields = attrgetter(*TokenRecord.__struct_fields__)
 _keys = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
@@ -272,8 +270,7 @@ def _morphology_record(features: Morphology) -> Any:
 
 def _token_record(token: Token) -> TokenRecord:
     """Do as `carried` does, but faster. Tokens are most of a line."""
-    record = TokenRecord(*_token_fields(token))
-    return msgspec.structs.replace(record, morphology=_morphology_record(token.morphology))
+    return TokenRecord(token.word, token.tag, _morphology_record(token.morphology), token.offsets)
 
 
 def _proposition_record(proposition: Proposition, sentence: Sentence) -> PropositionRecord:

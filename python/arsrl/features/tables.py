@@ -1,10 +1,11 @@
 """The tokens and the nodes of many parses, end to end, with each attribute as one array."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,9 @@ from numpy.typing import NDArray
 from arsrl._core import Strings
 from arsrl.arabic.agreement import Agreement, agreement_of, may_be_subject
 from arsrl.features.parse import Parse
+from arsrl.sentence import Morphology
 
+T = TypeVar("T")
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -31,6 +34,13 @@ def tabulated(function: Callable[..., str | None], *numbers: Indices) -> Strings
     shape = [array.max(initial=0) + 1 for array in numbers]
     keys, rows = np.unique(np.ravel_multi_index(numbers, shape), return_inverse=True)
     return Strings(map(function, *(a.tolist() for a in np.unravel_index(keys, shape))))[rows]
+
+
+def _distinct(values: Iterable[T]) -> tuple[list[T], Indices]:
+    """Return the distinct values, and each value's place among them."""
+    places: dict[T, int] = defaultdict(count().__next__)
+    rows = np.fromiter(map(places.__getitem__, values), np.intp)
+    return list(places), rows
 
 
 class _Table:
@@ -54,7 +64,6 @@ class _Table:
 class Tokens(_Table):
     def __init__(self, parses: Sequence[Parse]) -> None:
         super().__init__(parses, [len(parse.tags) for parse in parses])
-        self._features: dict[str, Strings] = {}
 
     @cached_property
     def words(self) -> Strings:
@@ -68,18 +77,20 @@ class Tokens(_Table):
     def full_tags(self) -> Strings:
         return Strings(self._every("full_tags"))
 
+    @cached_property
+    def _morphologies(self) -> tuple[list[Morphology], Indices]:
+        return _distinct(self._every("morphology"))
+
     def feature(self, name: str) -> Strings:
         """Return one field of each token's `Morphology`."""
-        if name not in self._features:
-            self._features[name] = Strings(map(attrgetter(name), self._every("morphology")))
-        return self._features[name]
+        distinct, places = self._morphologies
+        return Strings(map(attrgetter(name), distinct))[places]
 
     @cached_property
     def _agreements(self) -> tuple[list[Agreement], Indices]:
-        """The distinct ones, and each token's place among them."""
-        every = list(map(agreement_of, self._every("morphology")))
-        places = {agreement: place for place, agreement in enumerate(dict.fromkeys(every))}
-        return list(places), indices([map(places.__getitem__, every)])
+        morphologies, outer = self._morphologies
+        distinct, inner = _distinct(map(agreement_of, morphologies))
+        return distinct, inner[outer]
 
     @cached_property
     def inflections(self) -> Strings:
