@@ -3,12 +3,14 @@
 //! Feature templates are built from these. An attribute of tokens or nodes is interned once, and
 //! gathering, choosing and joining then move only numbers.
 
+use std::iter::successors;
 use std::sync::Arc;
 
 use crate::table::Table;
 use crate::{Error, Result, ensure};
 
 const ABSENT: u32 = u32::MAX;
+const OUT_OF_RANGE: &str = "a row is out of range";
 
 #[derive(Clone, Debug, Default)]
 pub struct Strings {
@@ -62,7 +64,7 @@ impl Strings {
     /// The given rows, in their order.
     pub fn at(&self, rows: impl Iterator<Item = usize>) -> Result<Self> {
         let codes: Option<_> = rows.map(|row| self.codes.get(row).copied()).collect();
-        let codes = codes.ok_or_else(|| Error::Input("a row is out of range".into()))?;
+        let codes = codes.ok_or_else(|| Error::Input(OUT_OF_RANGE.into()))?;
         Ok(Self { table: self.table.clone(), codes })
     }
 
@@ -97,28 +99,73 @@ impl Strings {
     /// Each row's strings with `separator` between them. It is absent where one of them is.
     pub fn join(parts: &[&Self], separator: &str) -> Result<Self> {
         check_lengths(parts.iter().map(|part| part.len()))?;
+        let len = parts.first().map_or(0, |part| part.len());
+        let codes = |row, key: &mut Vec<_>| key.extend(parts.iter().map(|part| part.codes[row]));
+        Ok(Self::joined(len, codes, |place, code| parts[place].table.get(code), separator))
+    }
+
+    /// Takes its rows as the nodes of trees, and joins those from each of `starts` towards the root.
+    pub fn paths(
+        &self,
+        parents: &[usize],
+        starts: &[usize],
+        lengths: &[usize],
+        style: PathStyle,
+    ) -> Result<Self> {
+        check_lengths([self.len(), parents.len()])?;
+        check_lengths([starts.len(), lengths.len()])?;
+        let in_range = [parents, starts].iter().all(|rows| rows.iter().all(|&at| at < self.len()));
+        ensure!(in_range && lengths.iter().all(|&n| n <= self.len()), Input, "{OUT_OF_RANGE}");
+        let codes = |row: usize, key: &mut Vec<_>| {
+            let nodes = successors(Some(starts[row]), |&node| Some(parents[node]));
+            key.extend(nodes.take(lengths[row]).map(|node| self.codes[node]));
+            if style.downward {
+                key.reverse();
+            }
+            if style.compressed {
+                key.dedup();
+            }
+        };
+        Ok(Self::joined(starts.len(), codes, |_, code| self.table.get(code), style.separator))
+    }
+
+    /// Spells each distinct list of `codes` once.
+    fn joined<'a>(
+        len: usize,
+        codes: impl Fn(usize, &mut Vec<u32>),
+        string: impl Fn(usize, u32) -> &'a [u8],
+        separator: &str,
+    ) -> Self {
         let (mut table, mut combinations) = (Table::default(), Table::default());
         let (mut known, mut key, mut text) = (Vec::new(), Vec::new(), Vec::new());
         let code = |row: usize| {
             key.clear();
-            key.extend(parts.iter().map(|part| part.codes[row]));
+            codes(row, &mut key);
             if key.contains(&ABSENT) {
                 return ABSENT;
             }
             let combination = combinations.intern(&key) as usize;
             if combination == known.len() {
                 text.clear();
-                for (part, &code) in parts.iter().zip(&key) {
-                    text.extend(part.table.get(code));
-                    text.extend(separator.as_bytes());
+                for (place, &code) in key.iter().enumerate() {
+                    text.extend(if place > 0 { separator.as_bytes() } else { &[] });
+                    text.extend(string(place, code));
                 }
-                known.push(table.intern(&text[..text.len() - separator.len()]));
+                known.push(table.intern(&text));
             }
             known[combination]
         };
-        let codes = (0..parts.first().map_or(0, |part| part.len())).map(code).collect();
-        Ok(Self { table: Arc::new(table), codes })
+        let codes = (0..len).map(code).collect();
+        Self { table: Arc::new(table), codes }
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct PathStyle<'a> {
+    pub separator: &'a str,
+    pub downward: bool,
+    /// A run of one string counts once.
+    pub compressed: bool,
 }
 
 pub fn check_lengths(lengths: impl IntoIterator<Item = usize>) -> Result<()> {

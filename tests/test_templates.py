@@ -1,5 +1,7 @@
 """The templates work on arrays. Their twins here walk the tree for one candidate at a time."""
 
+from itertools import groupby
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,7 +14,9 @@ from arsrl.features import extraction  # noqa: F401  (fills the table of templat
 from arsrl.features.batch import Batch
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
+from arsrl.features.tables import Tables
 from arsrl.features.templates import TEMPLATES
+from arsrl.heads import head_child
 
 TAGS = [
     *("PV+PVSUFF_SUBJ:3MS", "PV+PVSUFF_SUBJ:3FS", "IV1P+IV+IVSUFF_MOOD:I", "PREP", "PUNC"),
@@ -48,10 +52,15 @@ def sisters(frame, node):
     return list(frame.parse.children[frame.parse.parents[node]])
 
 
-def path(frame, node):
+def path(frame, node, shortened=list):
     labels, highest = frame.parse.labels, top(frame, node)
-    up = [labels[n] for n in above(frame, node) if n >= highest]
-    return "↓".join(["↑".join(up), *[labels[n] for n in frame.ancestors if n > highest][::-1]])
+    up = shortened(labels[n] for n in above(frame, node) if n >= highest)
+    down = shortened(labels[n] for n in frame.ancestors if n > highest)
+    return "↓".join(["↑".join(up), *down[::-1]])
+
+
+def compressed_path(frame, node):
+    return path(frame, node, lambda labels: [label for label, _ in groupby(labels)])
 
 
 def sibling(frame, node, step):
@@ -91,6 +100,7 @@ def opening_tags(frame, node):
 
 TWINS = {
     **{twin.__name__: twin for twin in (path, rank, rivals, tag_before, opening_tags)},
+    "compressed_path": compressed_path,
     "left_sibling": lambda frame, node: sibling(frame, node, -1),
     "right_sibling": lambda frame, node: sibling(frame, node, 1),
 }
@@ -108,6 +118,31 @@ def test_a_batch_gives_what_a_walk_over_each_tree_does(texts):
     assert TEMPLATES["syntactic_frame"](Batch(frames)).tolist() == expected
 
 
+def preorder(phrase, tags):
+    """Return each node's label, production, span, head and content head."""
+    if isinstance(phrase, int):
+        return [(tags[phrase], f"{tags[phrase]}→", (phrase, phrase + 1), phrase, phrase)]
+    below = [preorder(child, tags) for child in phrase.children]
+    labels, _, spans, heads, contents = zip(*[nodes[0] for nodes in below], strict=True)
+    at = content = head_child("ar", phrase.label, labels)
+    if phrase.label in ("PP", "SBAR"):
+        content = next((n for n in range(at + 1, len(below)) if len(below[n]) > 1), at)
+    production, span = f"{phrase.label}→{','.join(labels)}", (spans[0][0], spans[-1][1])
+    own = (phrase.label, production, span, heads[at], contents[content])
+    return [own, *(node for nodes in below for node in nodes)]
+
+
+@given(st.recursive(LEAVES, phrases, max_leaves=20))
+def test_a_parse_lists_the_nodes_that_a_walk_over_its_tree_meets(text):
+    parse = Parse(brackets.parse(f"(S {text})"))
+    spans = map(parse.span, range(len(parse.labels)))
+    columns = (parse.labels, parse.productions, spans, parse.heads, parse.content_heads)
+    assert list(zip(*columns, strict=True)) == preorder(parse.sentence.tree, parse.tags)
+    families = {child: node for node, own in enumerate(parse.children) for child in own}
+    assert families | {0: 0} == dict(enumerate(parse.parents))
+    assert [parse.labels[node] for node in parse.token_nodes] == parse.tags
+
+
 @pytest.mark.parametrize("name", TEMPLATES)
 def test_no_value_depends_on_the_rest_of_its_batch(name):
     texts = [
@@ -119,6 +154,10 @@ def test_no_value_depends_on_the_rest_of_its_batch(name):
     alone = [value for frame in frames for value in TEMPLATES[name](Batch([frame])).tolist()]
     assert TEMPLATES[name](Batch([frames[0].over(()), *frames])).tolist() == alone
     assert TEMPLATES[name](Batch([])).tolist() == []
+    tables = Tables(frame.parse for frame in [*frames_of("(NOUN_NUM ألف)"), *frames[::-1]])
+    for frame in frames:
+        frame.tables = tables
+    assert TEMPLATES[name](Batch(frames)).tolist() == alone
 
 
 @given(st.lists(st.tuples(*[st.sampled_from([None, "", "a", "ab", "b", "ب"])] * 2, st.booleans())))

@@ -1,11 +1,12 @@
 """The Rust core. Long calls release the interpreter and stop at Ctrl-C."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Self, final
+from typing import Self, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arsrl.sentence import Constituent
 from arsrl.svm.kernels import Part, Simple
 from arsrl.svm.parses import Parsed
 from arsrl.svm.solving import Classes, Settings, Values
@@ -78,9 +79,48 @@ class Strings:
         """Call `function` once for each distinct string. `None` stays."""
     def where(self, keep: NDArray[np.bool_], other: Strings | str | None) -> Strings: ...
     def equals(self, other: Strings | str | None) -> NDArray[np.bool_]: ...
+    def paths(
+        self,
+        parents: NDArray[np.intp],
+        starts: NDArray[np.intp],
+        lengths: NDArray[np.intp],
+        *,
+        separator: str = "",
+        downward: bool = False,
+        compressed: bool = False,
+    ) -> Strings:
+        """Take the rows as nodes, and join so many from each start towards the root.
+
+        `downward` reverses their order, and with `compressed` a run of one string counts once.
+        """
     @staticmethod
     def join(parts: Sequence[Strings], separator: str = "") -> Strings:
         """Join each row's strings. The result is `None` where one of them is."""
+
+@type_check_only
+class FlatTree(TypedDict):
+    labels: list[str]
+    productions: list[str]
+    children: list[tuple[int, ...]]
+    parents: list[int]
+    starts: list[int]
+    ends: list[int]
+    heads: list[int]
+    content_heads: list[int]
+    token_nodes: list[int]
+
+def flat_tree(
+    tree: Constituent,
+    tags: Sequence[str],
+    leaves: Sequence[str],
+    describe: Callable[[str, tuple[str, ...]], tuple[str, int, bool]],
+    max_depth: int,
+) -> FlatTree:
+    """List a tree's nodes in preorder. `tags` and `leaves` are its tokens' labels and productions.
+
+    `describe` takes a phrase's label and its children's. It gives the production, the head's place,
+    and whether the content head is that of the first phrase after the head.
+    """
 
 @final
 class Examples:

@@ -12,10 +12,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar, copy_context
 from queue import Empty, Queue
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from arsrl._core import cores
+from arsrl.turns import Turn
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -47,12 +48,17 @@ def batches(
 
 
 def in_lanes(
-    work: Callable[[list[T], int | None], list[R]], groups: Iterable[list[T]], threads: int | None
+    work: Callable[[list[T], int | None], list[R]],
+    groups: Iterable[list[T]],
+    threads: int | None,
+    *,
+    in_turns: bool = False,
 ) -> Iterator[R]:
     """Yield the results of `work(batch, threads)` in order, with two batches under way at once.
 
     One's Python then runs beside another's native code, each with half of the threads. A batch
     that has no other to run beside gets them all. `benchmarks/models.py` shows the gain.
+    `in_turns` suits work that is mostly Python, and makes its long native calls `aside`.
 
     >>> list(in_lanes(lambda batch, threads: batch[::-1], batches("abcde", 2), 2))
     ['b', 'a', 'd', 'c', 'e']
@@ -61,10 +67,16 @@ def in_lanes(
     running: deque[Future[list[R]]] = deque()
     held: list[list[T]] = []
     errors: list[Exception] = []
+    lock = Lock() if in_turns else None
+    turn = Turn(lock)
+
+    def oldest() -> list[R]:
+        with turn.given():
+            return running.popleft().result()
 
     def rest() -> Iterator[R]:
         while running:
-            yield from running.popleft().result()
+            yield from oldest()
         while held:
             yield from work(held.pop(), threads)
 
@@ -74,16 +86,17 @@ def in_lanes(
             count += len(batch)
             held.append(batch)
             if running or len(held) == 2:
-                running.extend(pool.submit(work, some, half) for some in held)
+                running.extend(pool.submit(Turn(lock).run, work, some, half) for some in held)
                 held.clear()
             if not half or (feed and feed.pauses_after(count)):
                 yield from rest()
             elif len(running) > _LANES:
-                yield from running.popleft().result()
+                yield from oldest()
         yield from rest()
         if errors:
             raise errors[0]
     finally:
+        turn.give()
         pool.shutdown(wait=False, cancel_futures=True)
 
 

@@ -1,6 +1,7 @@
 //! The `arsrl._core` extension module. Outside it, PyO3 only derives how some records are read.
 
 mod examples;
+mod flat_tree;
 mod linear;
 mod machine;
 mod network;
@@ -103,6 +104,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<machine::Solution>()?;
     module.add_class::<machine::Machine>()?;
     module.add_class::<strings::Strings>()?;
+    module.add_function(wrap_pyfunction!(flat_tree::flat_tree, module)?)?;
     module.add_function(wrap_pyfunction!(network::bilstm, module)?)?;
     module.add_function(wrap_pyfunction!(network::product, module)?)?;
     module.add_function(wrap_pyfunction!(machine::check, module)?)?;

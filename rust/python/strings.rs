@@ -28,6 +28,16 @@ impl Operand {
     }
 }
 
+#[derive(FromPyObject)]
+struct Rows<'py>(PyReadonlyArray1<'py, isize>);
+
+impl Rows<'_> {
+    /// A negative one is out of every range.
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.0.as_array().into_iter().map(|&row| row as usize)
+    }
+}
+
 #[pymethods]
 impl Strings {
     #[new]
@@ -42,8 +52,8 @@ impl Strings {
         self.0.len()
     }
 
-    fn __getitem__(&self, rows: PyReadonlyArray1<isize>) -> PyResult<Self> {
-        Ok(Self(self.0.at(rows.as_array().iter().map(|&row| row as usize))?))
+    fn __getitem__(&self, rows: Rows) -> PyResult<Self> {
+        Ok(Self(self.0.at(rows.iter())?))
     }
 
     fn tolist<'py>(&self, py: Python<'py>) -> Vec<Option<Bound<'py, PyString>>> {
@@ -75,6 +85,22 @@ impl Strings {
 
     fn equals<'py>(&self, py: Python<'py>, other: Operand) -> PyResult<Bound<'py, PyArray1<bool>>> {
         Ok(PyArray1::from_vec(py, self.0.equals(&other.rows(self.0.len()))?))
+    }
+
+    #[pyo3(signature = (parents, starts, lengths, *, separator="", downward=false, compressed=false))]
+    fn paths(
+        &self,
+        parents: Rows,
+        starts: Rows,
+        lengths: Rows,
+        separator: &str,
+        downward: bool,
+        compressed: bool,
+    ) -> PyResult<Self> {
+        let [parents, starts, lengths] =
+            [parents, starts, lengths].map(|r| r.iter().collect::<Vec<_>>());
+        let style = strings::PathStyle { separator, downward, compressed };
+        Ok(Self(self.0.paths(&parents, &starts, &lengths, style)?))
     }
 
     #[staticmethod]

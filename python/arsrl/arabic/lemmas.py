@@ -44,6 +44,7 @@ def arabic_lemma(lemma: str) -> str:
     return arabic if has_arabic(arabic) and not re.search("[A-Za-z]", arabic) else ""
 
 
+@lru_cache(maxsize=1 << 14)
 def bare_form(lemma: str) -> str:
     """Spell a lemma as people type it, in Arabic letters alone. One that is not Arabic gives "".
 

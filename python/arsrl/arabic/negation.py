@@ -47,7 +47,7 @@ def negator(clauses: Clauses, at: int) -> str | None:
                 earlier.form == "غير" and clauses[place - 2].form == "من"
             )
         case "الا":  # That is أن لا, unless it is spelled as "except".
-            negates = word.form[:1] in "يتنا" and not (before.token.word or "").startswith("إ")
+            negates = word.form[:1] in "يتنا" and not before.typed.startswith("إ")
         case "الم":  # Or else "pain".
             negates = family(before.tag) == "other" or clauses.is_boundary(clauses.before(place))
         case form:
@@ -100,5 +100,5 @@ def _is_negative_ma(clauses: Clauses, place: int, at: int) -> bool:
     # A relative ما leaves a pronoun on its verb, and its clause is the subject of what follows.
     has_pronoun = reduced_tag(clauses[at + 1].tag) == "PRP"
     is_subject = "هو" in forms or (clauses[rest.stop].is_verb and forms[-1:] not in (["و"], ["ل"]))
-    is_perfect = reduced_tag(verb.tag) == "VBD" or verb.token.morphology.person == "1"
+    is_perfect = reduced_tag(verb.tag) == "VBD" or verb.morphology.person == "1"
     return is_tagged or (is_first and is_perfect and not has_pronoun and not is_subject)

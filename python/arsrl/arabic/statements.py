@@ -65,7 +65,7 @@ def _own(clauses: Clauses, at: int) -> Statement:
 
 def _tense(clauses: Clauses, at: int, particle: str | None) -> Tense | None:
     word, place = clauses[at], clauses.before(at)
-    features = word.token.morphology
+    features = word.morphology
     if particle in ("لم", "الم", "افلم"):
         return "past"
     if particle in ("لن", "الن"):
@@ -84,14 +84,14 @@ def _tense(clauses: Clauses, at: int, particle: str | None) -> Tense | None:
 def _tense_of_form(clauses: Clauses, at: int) -> Tense | None:
     """Tell a perfect from an imperfect. An imperative has no tense."""
     word = clauses[at]
-    tag, features = reduced_tag(word.tag), word.token.morphology
+    tag, features = reduced_tag(word.tag), word.morphology
     if tag == "VB":
         return None
     if tag == "VBD" or "PV_PASS" in word.tag:
         return "past"
     if tag == "VBP" or "IV_PASS" in word.tag or features.mood:
         return "present"
-    if not word.token.word:
+    if not word.typed:
         return None
     # A reduced passive tag, or none: an imperfect has a prefix that its lemma lacks.
     found = clauses.propositions.get(at)
@@ -108,7 +108,7 @@ def _verb_with(clauses: Clauses, at: int, own: Statement, link: Link, head: Stat
         if not is_imperfect or _tense_of_form(clauses, link.to) != "present":
             return own
         # لم يستسلم ويواصل القتال is two statements, unless the mood shows one particle over both.
-        is_governed = link.kind == "or" or word.token.morphology.mood in ("J", "S", "SJ")
+        is_governed = link.kind == "or" or word.morphology.mood in ("J", "S", "SJ")
         return head if is_governed or not head.negated else own
     if link.kind == "auxiliary" and not is_imperfect:
         before = clauses[at - 1]

@@ -49,7 +49,7 @@ def bare_spelling(word: str) -> str:
 
 def in_buckwalter(tokens: Sequence[Token]) -> bool:
     """Tell whether an Arabic sentence is typed in Latin letters. One word cannot: `IBM` may be."""
-    return not any(has_arabic(token.word or "") for token in tokens)
+    return not has_arabic("".join([token.word or "" for token in tokens]))
 
 
 def arabic_words(tokens: Sequence[Token]) -> list[str]:
@@ -59,11 +59,12 @@ def arabic_words(tokens: Sequence[Token]) -> list[str]:
     ['لِ', 'شَرِكَة', 'Sony', '(']
     """
     transliterated = in_buckwalter(tokens)
-    return [_arabic_word(token.word or "", token.tag, transliterated) for token in tokens]
+    return [arabic_word(token.word or "", token.tag, transliterated) for token in tokens]
 
 
 @lru_cache(maxsize=1 << 15)
-def _arabic_word(word: str, tag: str | None, transliterated: bool) -> str:
+def arabic_word(word: str, tag: str | None, transliterated: bool) -> str:
+    """Spell one of the `arabic_words`. `transliterated` is what `in_buckwalter` says of them."""
     text = unescaped(word) or word
     if transliterated and _may_be_buckwalter(text, tag):
         text = to_arabic(text)

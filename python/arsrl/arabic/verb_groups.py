@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 from arsrl.arabic.lemmas import bare_form
 from arsrl.arabic.spelling import fold
 from arsrl.arabic.tags import family, reduced_tag
-from arsrl.arabic.tokens import arabic_words, bare_word
-from arsrl.sentence import Proposition, Token
+from arsrl.arabic.tokens import arabic_word, bare_word, in_buckwalter
+from arsrl.sentence import Kind, Morphology, Proposition, Token
 
 Helper = Literal["be", "be not", "still", "again", "become", "go on", "happen", "do", "manage"]
 
@@ -67,10 +67,11 @@ class Word(NamedTuple):
     tag: str
     is_verb: bool
     helper: Helper | None
-    token: Token
+    typed: str
+    morphology: Morphology
 
 
-NO_WORD = Word("", "", False, None, Token(None))
+NO_WORD = Word("", "", False, None, "", Morphology())
 
 
 class Link(NamedTuple):
@@ -88,13 +89,31 @@ def _read(spelling: str) -> tuple[str, Helper | None]:
     return form, None if spelling.startswith("كأن") else helper
 
 
+@lru_cache(maxsize=1 << 15)
+def _word(
+    typed: str | None,
+    tag: str | None,
+    morphology: Morphology,
+    transliterated: bool,
+    lemma: str | None = None,
+    kind: Kind | None = None,
+) -> Word:
+    """Read a token. `lemma` and `kind` are its proposition's."""
+    spelling = arabic_word(typed or "", tag, transliterated)
+    if not spelling and (lemma := lemma or morphology.lemma):
+        spelling = bare_form(lemma)
+    form, helper = _read(spelling)
+    is_verb = kind == "verb" if kind else family(tag or "") == "verb" or helper == "be not"
+    return Word(form, tag or "", is_verb, helper, typed or "", morphology)
+
+
 def _ends_in_antecedent(words: Sequence[Word]) -> bool:
     """Tell whether a verb after an auxiliary and `words` describes a noun, in its own clause."""
     if any(word.form in _PREDICATIVE for word in words):
         return True
     if not words or words[-1].form in _ADVERBS or family(words[-1].tag) != "nominal":
         return False
-    features = words[-1].token.morphology
+    features = words[-1].morphology
     # A short indefinite nominative is the subject: لم يكن هناك أحد يعلم.
     return features.definiteness == "INDEF" and (features.case == "ACC" or len(words) > 2)
 
@@ -104,17 +123,13 @@ class Clauses:
 
     def __init__(self, tokens: Sequence[Token], propositions: Iterable[Proposition]) -> None:
         self.propositions = {found.predicate: found for found in propositions}
-        self.words: list[Word] = []
-        for at, (token, spelling) in enumerate(zip(tokens, arabic_words(tokens), strict=True)):
-            found, tag = self.propositions.get(at), token.tag or ""
-            if not spelling and (lemma := (found and found.lemma) or token.morphology.lemma):
-                spelling = bare_form(lemma)
-            form, helper = _read(spelling)
-            if found and found.kind:
-                is_verb = found.kind == "verb"
-            else:
-                is_verb = family(tag) == "verb" or helper == "be not"
-            self.words.append(Word(form, tag, is_verb, helper, token))
+        latin = in_buckwalter(tokens)
+        self.words = [_word(token.word, token.tag, token.morphology, latin) for token in tokens]
+        for at, found in self.propositions.items():
+            own = tokens[at]
+            self.words[at] = _word(
+                own.word, own.tag, own.morphology, latin, found.lemma, found.kind
+            )
 
     def __getitem__(self, at: int) -> Word:
         return self.words[at] if 0 <= at < len(self.words) else NO_WORD

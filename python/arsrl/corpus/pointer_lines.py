@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -26,15 +27,20 @@ class PointerLine(NamedTuple):
 
     def names(self, language: Language) -> tuple[str | None, str]:
         """Return the lemma and the roleset. Arabic ones are restored to plain Buckwalter."""
-        name, _, sense = self.roleset.rpartition(".")
-        lemma = self.lemma or name
-        if lemma != name:  # Only then is `-a` a type, and not an Arabic verb's vowel class.
-            lemma = re.sub("(?<=.)-[vnja]$", "", lemma)
-        if lemma == MASKED_LEMMA:
-            return None, sense
-        if language == "ar":
-            lemma, name = lemma.translate(_FROM_FILE_SAFE), name.translate(_FROM_FILE_SAFE)
-        return lemma, f"{name}.{sense}"
+        return _names(self.lemma, self.roleset, language)
+
+
+@lru_cache(maxsize=1 << 14)
+def _names(given: str | None, roleset: str, language: Language) -> tuple[str | None, str]:
+    name, _, sense = roleset.rpartition(".")
+    lemma = given or name
+    if lemma != name:  # Only then is `-a` a type, and not an Arabic verb's vowel class.
+        lemma = re.sub("(?<=.)-[vnja]$", "", lemma)
+    if lemma == MASKED_LEMMA:
+        return None, sense
+    if language == "ar":
+        lemma, name = lemma.translate(_FROM_FILE_SAFE), name.translate(_FROM_FILE_SAFE)
+    return lemma, f"{name}.{sense}"
 
 
 def file_safe(lemma: str) -> str:
@@ -42,6 +48,7 @@ def file_safe(lemma: str) -> str:
     return lemma.translate(_TO_FILE_SAFE)
 
 
+@lru_cache(maxsize=64)
 def document_key(name: str) -> str:
     """Reduce `xx/demo/00/demo_1@0001@demo` and `demo/00/demo_1.mrg` to the bare file name."""
     path = PurePosixPath(name.partition("@")[0].lower())

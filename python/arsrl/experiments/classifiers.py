@@ -123,7 +123,7 @@ def run_boundary(split: Split, recipe: Recipe, threads: int) -> BoundaryRun:
         threads,
     )
     run = BoundaryRun(accepted=[], kept=[], cost=cost)
-    for frame, scores in by_frame(dev, margins):
+    for frame, scores in by_frame(dev, margins.tolist()):
         above, kept = select_nodes(frame, scores, recipe.threshold)
         run["accepted"].append([frame.candidates[place] for place in above])
         run["kept"].append([frame.candidates[place] for place in kept])

@@ -183,11 +183,12 @@ def clause_path(batch: Batch) -> Strings:
 @template
 def rivals(batch: Batch) -> Strings:
     """The likely subjects on the path that are nearer to the predicate than the candidate is."""
-    nodes, passed = batch.nodes, np.zeros_like(batch.owners)
+    nodes, predicates = batch.nodes, batch.predicate_nodes
     before, _ = nodes.count_siblings(nodes.have_label("NP", "WHNP"))
     _, after = nodes.count_siblings(nodes.kinds.equals("NP:NOM"))
-    for level, below in batch.climb(batch.predicate_nodes):
-        passed += (before[level] + after[level]) * (below & (nodes.parents[level] != batch.tops))
+    totals = nodes.summed_from_roots(before + after)
+    passed = totals[predicates] - totals[nodes.children_towards(batch.tops, predicates)]
+    passed *= batch.tops != predicates
     return tabulated(str, passed.clip(max=_MOST_RIVALS))
 
 

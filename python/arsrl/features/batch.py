@@ -1,13 +1,13 @@
 """The candidates of many frames, as arrays. Feature templates read these."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from arsrl._core import Strings
 from arsrl.features.frame import Frame
-from arsrl.features.tables import Indices, Mask, Nodes, Tokens, indices
+from arsrl.features.tables import Indices, Tables, indices
 
 
 class Batch:
@@ -15,9 +15,9 @@ class Batch:
 
     def __init__(self, frames: Sequence[Frame]) -> None:
         self.frames = frames
-        numbers = {parse: n for n, parse in enumerate(dict.fromkeys(f.parse for f in frames))}
-        self.tokens = Tokens(list(numbers))
-        self.nodes = Nodes(list(numbers), self.tokens)
+        shared, *others = {frame.tables for frame in frames} or [None]
+        tables = shared if shared and not others else Tables(frame.parse for frame in frames)
+        self.tokens, self.nodes, numbers = tables.tokens, tables.nodes, tables.numbers
         self.owners = np.arange(len(frames)).repeat([len(frame.candidates) for frame in frames])
         """The candidate's frame."""
         self._parses = np.array([numbers[frame.parse] for frame in frames], np.intp)[self.owners]
@@ -77,23 +77,20 @@ class Batch:
             tops = np.where(arrived, tops, self.nodes.parents[tops])
         return tops
 
-    def climb(self, nodes: Indices) -> Iterator[tuple[Indices, Mask]]:
-        """Yield `nodes`, their parents and so on, each with whether it is still below its top."""
-        while (below := nodes != self.tops).any():
-            yield nodes, below
-            nodes = np.where(below, self.nodes.parents[nodes], nodes)
+    def way_up(self, *, compressed: bool = False) -> Strings:
+        """Return the labels from the candidate up to the top, as in `NP↑VP`."""
+        nodes, starts = self.nodes, self.candidates
+        lengths = nodes.depths[starts] - nodes.depths[self.tops] + 1
+        return nodes.labels.paths(
+            nodes.parents, starts, lengths, separator="↑", compressed=compressed
+        )
 
-    def _steps(self, nodes: Indices, form: str) -> list[Strings]:
-        steps = self.nodes.labels.map(form.format)
-        return [steps[level].where(below, "") for level, below in self.climb(nodes)]
+    def way_down(self, *, compressed: bool = False) -> Strings:
+        """Return the labels on the way down from the top to the predicate, as in `↓VP↓VBD`."""
+        nodes, starts = self.nodes, self.predicate_nodes
+        lengths = nodes.depths[starts] - nodes.depths[self.tops]
+        steps = nodes.labels.map("↓{}".format)
+        return steps.paths(nodes.parents, starts, lengths, downward=True, compressed=compressed)
 
-    @cached_property
-    def ascents(self) -> Strings:
-        """The labels from the candidate up to the top, as in `NP↑VP`."""
-        return Strings.join([*self._steps(self.candidates, "{}↑"), self.nodes.labels[self.tops]])
-
-    @cached_property
-    def descents(self) -> Strings:
-        """The labels on the way down from the top to the predicate, as in `↓VP↓VBD`."""
-        steps = self._steps(self.predicate_nodes, "↓{}")
-        return Strings.join(steps[::-1]) if steps else Strings([""] * len(self))
+    ascents = cached_property(way_up)
+    descents = cached_property(way_down)

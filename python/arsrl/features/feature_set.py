@@ -14,6 +14,7 @@ from arsrl.features import (  # noqa: F401  (they fill the table)
 from arsrl.features.batch import Batch
 from arsrl.features.frame import Frame
 from arsrl.features.templates import TEMPLATES
+from arsrl.turns import aside
 
 _USUAL = "usual:"
 _FEATURE = re.compile(r"(?:([1-9])\*)?(.*)", re.DOTALL)
@@ -68,4 +69,5 @@ class FeatureSet:
             for name, times in self._times.items()
             for copy in range(times)
         }
-        return Examples.from_templates(list(copies), list(copies.values()))
+        with aside():
+            return Examples.from_templates(list(copies), list(copies.values()))

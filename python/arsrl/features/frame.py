@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from arsrl.features.parse import ROOT, Parse
+from arsrl.features.tables import Tables
 from arsrl.heads import VERBS
 from arsrl.network.spans import Proposal
 from arsrl.sentence import Kind, Span
@@ -27,6 +28,7 @@ class Frame:
         candidates: Sequence[int] = (),
         *,
         roleset: str | None = None,
+        tables: Tables | None = None,
     ) -> None:
         self.parse = parse
         self.predicate = predicate
@@ -34,6 +36,8 @@ class Frame:
         self.lemma = lemma
         self.candidates = candidates
         self.roleset = roleset
+        self.tables = tables
+        """Shared by frames that pass through several classifiers together."""
         self.ancestors = self._ancestors()
         """From the predicate's own node up to the root."""
         self.projection = self._projection()
@@ -46,7 +50,7 @@ class Frame:
     def over(self, candidates: Sequence[int]) -> "Frame":
         """Return the same predicate with other candidates."""
         other = object.__new__(Frame)
-        vars(other).update(vars(self), candidates=candidates)
+        other.__dict__ = {**self.__dict__, "candidates": candidates}
         return other
 
     def _ancestors(self) -> list[int]:

@@ -148,6 +148,22 @@ class Nodes(_Table):
         """Each token's own node. In preorder, it is the last that starts there."""
         return np.flatnonzero(np.diff(self.starts, append=-1))
 
+    def summed_from_roots(self, values: Indices) -> Indices:
+        """Add to each node's value those of all the nodes above it."""
+        pasts = self.of_tokens[self.ends - 1] + 1
+        leaving = np.bincount(pasts, values, minlength=len(values) + 1)[:-1]
+        return (values - leaving.astype(np.intp)).cumsum()
+
+    @cached_property
+    def depths(self) -> Indices:
+        return self.summed_from_roots(np.ones_like(self.parents))
+
+    def children_towards(self, nodes: Indices, lower: Indices) -> Indices:
+        """Return the child of each node that is, or is above, a `lower` one."""
+        size = len(self.parents)
+        keys = np.sort(self.parents * size + np.arange(size))
+        return keys[keys.searchsorted(nodes * size + lower, "right") - 1] % size
+
     def have_label(self, *labels: str) -> Mask:
         return self.labels.map(lambda label: label if label in labels else None).equals(self.labels)
 
@@ -181,3 +197,10 @@ class Nodes(_Table):
         (order, starts, ends), places = self._families, self._places
         totals = np.concatenate([[0], counted[order].cumsum()])
         return totals[places] - totals[starts[places]], totals[ends[places]] - totals[places + 1]
+
+
+class Tables:
+    def __init__(self, parses: Iterable[Parse]) -> None:
+        self.numbers = {parse: number for number, parse in enumerate(dict.fromkeys(parses))}
+        self.tokens = Tokens(list(self.numbers))
+        self.nodes = Nodes(list(self.numbers), self.tokens)

@@ -5,9 +5,8 @@ joins them with `+` for a conjunction. Saved models depend on these values: to c
 template means, add a new one.
 """
 
-import re
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import wraps
 
 import numpy as np
 
@@ -176,16 +175,10 @@ def voice(frame: Frame) -> str:
     return "passive" if frame.is_passive else "active"
 
 
-@lru_cache(maxsize=1 << 14)
-def _compressed(steps: str) -> str:
-    return re.sub(r"([↑↓])([^↑↓]+)(?:\1\2(?=[↑↓]|$))+", r"\1\2", steps)
-
-
 @template
 def compressed_path(batch: Batch) -> Strings:
     """The path, with each run of one label counted once."""
-    up = batch.ascents.map(lambda ascent: _compressed(f"↑{ascent}")[1:])
-    return Strings.join([up, batch.descents.map(_compressed)])
+    return Strings.join([batch.way_up(compressed=True), batch.way_down(compressed=True)])
 
 
 @template

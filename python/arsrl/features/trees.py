@@ -10,6 +10,7 @@ from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.sentence import Morphology
 from arsrl.svm.parses import Chains, Joined, Parsed
+from arsrl.turns import aside
 
 # As Figure 4 of the 2008 paper names and orders them.
 _FEATURES = {
@@ -89,6 +90,7 @@ def trees(frames: Sequence[Frame], shape: Shape) -> Examples:
             for f in group
         ]
         parses.append(Parsed(parse.labels, parse.parents, _words(parse, shape), joined))
-    return Examples.from_parses(
-        parses, marked=shape.marked, depth=shape.depth, siblings=shape.siblings
-    )
+    with aside():
+        return Examples.from_parses(
+            parses, marked=shape.marked, depth=shape.depth, siblings=shape.siblings
+        )

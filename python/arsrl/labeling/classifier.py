@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from arsrl.labeling.work import Work
 from arsrl.svm.machine import Machine
 
 Scores = NDArray[np.float64]
+Rows = TypeVar("Rows", Scores, list[float])
 
 YES, NO = "yes", "no"
 """The classes of a binary stage."""
@@ -69,7 +71,7 @@ class Classifier:
         return scores if self.classes[0] == YES else -scores
 
 
-def by_frame(frames: Iterable[Frame], scores: Scores) -> Iterator[tuple[Frame, Scores]]:
+def by_frame(frames: Iterable[Frame], scores: Rows) -> Iterator[tuple[Frame, Rows]]:
     """Pair each frame with its own candidates' rows."""
     start = 0
     for frame in frames:

@@ -6,10 +6,7 @@ The 2008 paper resolves overlaps after the roles. This rule reads none, so the s
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from arsrl.features.frame import Frame
-from arsrl.labeling.classifier import Scores
 from arsrl.sentence import Span
 
 
@@ -38,8 +35,11 @@ def resolve_overlaps(spans: Sequence[Span], scores: Sequence[float]) -> list[int
     return list(overlaps)
 
 
-def select_nodes(frame: Frame, scores: Scores, threshold: float) -> tuple[list[int], list[int]]:
+def select_nodes(
+    frame: Frame, scores: Sequence[float], threshold: float
+) -> tuple[list[int], list[int]]:
     """Return the places of the candidates above `threshold`, and of those that then remain."""
-    above: list[int] = np.flatnonzero(scores > threshold).tolist()
+    above = [place for place, score in enumerate(scores) if score > threshold]
     spans = [frame.parse.span(frame.candidates[place]) for place in above]
-    return above, [above[index] for index in resolve_overlaps(spans, scores[above].tolist())]
+    kept = resolve_overlaps(spans, [scores[place] for place in above])
+    return above, [above[index] for index in kept]

@@ -4,6 +4,9 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
+from math import ceil
+from operator import attrgetter
 
 from arsrl.arabic import reduced_tag
 from arsrl.batching import batches
@@ -12,6 +15,7 @@ from arsrl.features.parse import Parse
 from arsrl.sentence import Inflection, Language, Morphology, Sentence
 
 _LANGUAGES = {"ar": "Arabic", "en": "English"}
+_FEATURES = sorted({*Morphology._fields, "word"} - {"unvocalized"})
 _STRETCH = 200
 """Sentences judged together: enough that one odd sentence is no cause for alarm."""
 _ENOUGH_TOKENS = 100
@@ -20,14 +24,18 @@ _COMMON = 0.25
 _SOURCE = "Supply them, for example with --morphology, or train on data like the input."
 
 
-def _shares(sentences: Collection[Sentence]) -> dict[str, float]:
-    tokens = [token for sentence in sentences for token in sentence.tokens]
-    columns = zip(*[token.morphology for token in tokens], strict=True)
-    counts = {n: sum(map(bool, c)) for n, c in zip(Morphology._fields, columns, strict=False)}
-    given = sum(bool(p.lemma) for sentence in sentences for p in sentence.propositions)
-    counts["lemma"] = max(counts.get("lemma", 0), given)
-    counts["word"] = max(counts.pop("unvocalized", 0), sum(bool(token.word) for token in tokens))
-    return {name: count / max(len(tokens), 1) for name, count in counts.items() if count}
+def _is_given(name: str, sentences: Collection[Sentence], share: float) -> bool:
+    """Tell whether at least one token, and this share of them all, has the feature."""
+    needed = max(1, ceil(share * sum(len(sentence.tokens) for sentence in sentences)))
+
+    def enough(layer: str, field: str) -> bool:
+        items = chain.from_iterable(map(attrgetter(layer), sentences))
+        return any(islice(filter(None, map(attrgetter(field), items)), needed - 1, None))
+
+    if name == "word":
+        return enough("tokens", "word") or enough("tokens", "morphology.unvocalized")
+    is_predicates = name == "lemma" and enough("propositions", "lemma")
+    return is_predicates or enough("tokens", f"morphology.{name}")
 
 
 def _at(sentence: Sentence, message: str) -> str:
@@ -44,11 +52,11 @@ class Profile:
 
     @classmethod
     def of(cls, parses: Sequence[Parse]) -> "Profile":
-        shares = _shares([parse.sentence for parse in parses])
+        sentences = [parse.sentence for parse in parses]
         return cls(
             sorted({parse.sentence.language for parse in parses}),
             sorted({tag for parse in parses for tag in parse.tags}),
-            sorted(name for name, share in shares.items() if share >= _COMMON),
+            [name for name in _FEATURES if _is_given(name, sentences, _COMMON)],
         )
 
     def checked(self, sentences: Iterable[Sentence], reads: Collection[str]) -> Iterator[Sentence]:
@@ -87,7 +95,9 @@ class Profile:
 
     def _problems(self, sentences: Collection[Sentence], reads: Collection[str]) -> dict[str, str]:
         problems = {}
-        tags = Counter(reduced_tag(t.tag or "X") for s in sentences for t in s.tokens)
+        tags = Counter[str]()
+        for tag, count in Counter([t.tag for s in sentences for t in s.tokens]).items():
+            tags[reduced_tag(tag or "X")] += count
         new = Counter({tag: count for tag, count in tags.items() if tag not in self.tags})
         if new.total() > _COMMON * tags.total():
             problems["tags"] = (
@@ -97,10 +107,9 @@ class Profile:
             )
         needed = [name for name in self.features if name in reads]
         if needed and tags:
-            shares = _shares(sentences)
-            lacking = [name for name in needed if shares.get(name, 0) < _COMMON / 10]
+            lacking = [name for name in needed if not _is_given(name, sentences, _COMMON / 10)]
             # One short sentence may well have no word with a case, but not lack every inflection.
-            inflected = any(name in shares for name in Inflection._fields)
+            inflected = any(_is_given(name, sentences, 0) for name in Inflection._fields)
             if tags.total() < _ENOUGH_TOKENS and inflected:
                 lacking = [name for name in lacking if name not in Inflection._fields]
             if lacking:

@@ -13,6 +13,7 @@ from arsrl.batching import batches, in_lanes
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
+from arsrl.features.tables import Tables
 from arsrl.grammar import described
 from arsrl.labeling.calibration import Calibration, as_margins, evidence
 from arsrl.labeling.classifier import Classifier, Scores, by_frame
@@ -104,7 +105,7 @@ class System:
                 self._labelled(self.locate(batch, sought, threads, own_tags), sought, threads)
             )
 
-        return in_lanes(labelled, groups, threads)
+        return in_lanes(labelled, groups, threads, in_turns=not self.recipe.network)
 
     def _labelled(
         self, located: Located, sought: Sequence[bool], threads: int | None
@@ -175,7 +176,11 @@ class System:
                 lemma = own or self.lexicon.lemmas.get(word or "", word)
                 heads.append((parse, Proposition(at, lemma)))
         heads = [(parse, self._under_its_verb(parse, head)) for parse, head in heads]
-        frames = [Frame(p, h.predicate, p.lemma(h.predicate, h.lemma)) for p, h in heads]
+        tables = Tables(parse for parse, _ in heads)
+        frames = [
+            Frame(parse, head.predicate, parse.lemma(head.predicate, head.lemma), tables=tables)
+            for parse, head in heads
+        ]
         self.choose_senses(frames, threads)
         return [head for _, head in heads], frames
 
@@ -196,10 +201,10 @@ class System:
         assert isinstance(self.boundary, Classifier), "a network's arguments come from `locate`"
         frames = [frame.over(CANDIDATES[self.recipe.candidates](frame)) for frame in frames]
         chosen, margins = [], []
-        for frame, scores in by_frame(frames, self.boundary.margins(frames, threads)):
+        for frame, scores in by_frame(frames, self.boundary.margins(frames, threads).tolist()):
             _, kept = select_nodes(frame, scores, self.recipe.threshold)
             chosen.append(frame.over([frame.candidates[place] for place in kept]))
-            margins += scores[kept].tolist()
+            margins += [scores[place] for place in kept]
         return chosen, np.array(margins)
 
     def decode(
