@@ -31,6 +31,7 @@ __all__ = [
     "bilstm",
     "check",
     "cores",
+    "flat_tree",
     "gram",
     "instructions",
     "log_scales",
