@@ -172,6 +172,17 @@ def test_a_killed_local_worker_is_reported():
         list(Workers(2).run(lambda *_: os._exit(1), None, range(2)))
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_stop_just_after_a_job_is_handed_out_is_quiet():
+    def tasks():
+        yield from range(5)
+        raise KeyboardInterrupt
+
+    for _ in range(8):
+        with pytest.raises(KeyboardInterrupt):
+            list(Workers(3).run(lambda shared, task, threads: task, None, tasks()))
+
+
 def test_a_worker_of_another_release_is_refused(monkeypatch):
     monkeypatch.setattr("arsrl.jobs.workers.__version__", "99")
     with pytest.raises(JobError, match="but this is 99"):

@@ -7,12 +7,13 @@ a corpus or a model, goes to each worker once and stays there.
 import logging
 import pickle
 import threading
+import time
 import uuid
 import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain, islice
@@ -32,6 +33,7 @@ _MOST_JOBS = 4
 _JOBS_A_WORKER = 2
 """One waits while another runs, so that no worker idles as the next task is read."""
 _WAIT_SECONDS = 30
+_QUEUEING_SECONDS = 2
 _RESUME = "Finished work is kept: run the command again to resume."
 
 # A worker runs one job at a time, so that the warnings and CPU time of a job are its own.
@@ -157,8 +159,17 @@ def _processes(data: bytes, count: int) -> Iterator[_Pool]:
             cause = "a worker was killed, perhaps for lack of memory: try fewer --jobs."
             raise JobError(f"{cause}\n{_RESUME}") from None
         except BaseException:
+            with suppress(BrokenProcessPool):
+                _await_queueing(executor)
             executor.shutdown(kill_workers=True)
             raise
+
+
+def _await_queueing(executor: Executor) -> None:
+    """loky prints a traceback if it is killed with a job not yet queued. It queues in order."""
+    last, deadline = executor.submit(int), time.monotonic() + _QUEUEING_SECONDS
+    while not (last.running() or last.done()) and time.monotonic() < deadline:
+        time.sleep(0.001)
 
 
 @contextmanager
