@@ -106,7 +106,7 @@ def examples(structures: Sequence[Structure]) -> Examples:
     return Examples.beside(
         [
             Examples.from_brackets([structure.tree() for structure in structures]),
-            Examples.from_templates(list(map(str, range(len(columns)))), columns),
+            Examples.from_templates(list(map(str, range(len(columns)))), [[c] for c in columns]),
             Examples.from_dense(np.array([[s.score] for s in structures], np.float32)),
         ]
     )

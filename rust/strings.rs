@@ -7,9 +7,11 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use crate::table::Table;
-use crate::{Error, Result, ensure};
+use crate::{Result, ensure};
 
 const ABSENT: u32 = u32::MAX;
+/// A prime, since addresses are multiples of 16.
+const RECENT: usize = 509;
 const OUT_OF_RANGE: &str = "a row is out of range";
 
 #[derive(Clone, Debug, Default)]
@@ -26,13 +28,26 @@ impl Strings {
         Self { table: Arc::new(table), codes: vec![code; len] }
     }
 
-    /// From `rows`, in which `text` finds each one's string.
+    /// From `rows`, in which `text` finds each one's string. Rows of one `address` are the same.
     pub fn read<T, E>(
         rows: impl Iterator<Item = Result<T, E>>,
+        address: impl Fn(&T) -> usize,
         text: impl Fn(&T) -> Result<Option<&str>, E>,
     ) -> Result<Self, E> {
         let mut table = Table::default();
-        let code = |row| Ok(text(&row?)?.map_or(ABSENT, |text| table.intern(text.as_bytes())));
+        // A recent row is kept, so that no other can come to have its address.
+        let mut recent: [Option<(T, u32)>; RECENT] = [const { None }; RECENT];
+        let code = |row: Result<T, E>| {
+            let row = row?;
+            let slot = &mut recent[address(&row) % RECENT];
+            if let Some((_, code)) = slot.as_ref().filter(|(old, _)| address(old) == address(&row))
+            {
+                return Ok(*code);
+            }
+            let code = text(&row)?.map_or(ABSENT, |text| table.intern(text.as_bytes()));
+            *slot = Some((row, code));
+            Ok(code)
+        };
         let codes = rows.map(code).collect::<Result<_, E>>()?;
         Ok(Self { table: Arc::new(table), codes })
     }
@@ -62,10 +77,9 @@ impl Strings {
     }
 
     /// The given rows, in their order.
-    pub fn at(&self, rows: impl Iterator<Item = usize>) -> Result<Self> {
-        let codes: Option<_> = rows.map(|row| self.codes.get(row).copied()).collect();
-        let codes = codes.ok_or_else(|| Error::Input(OUT_OF_RANGE.into()))?;
-        Ok(Self { table: self.table.clone(), codes })
+    pub fn at(&self, rows: impl Iterator<Item = usize> + Clone) -> Result<Self> {
+        ensure!(rows.clone().all(|row| row < self.len()), Input, "{OUT_OF_RANGE}");
+        Ok(Self { table: self.table.clone(), codes: rows.map(|row| self.codes[row]).collect() })
     }
 
     /// Replaces each distinct string by what `of` makes of it.
@@ -79,13 +93,18 @@ impl Strings {
     /// Its own rows where `keep` is true, and those of `other` elsewhere.
     pub fn choose(&self, keep: &[bool], other: &Self) -> Result<Self> {
         check_lengths([self.len(), keep.len(), other.len()])?;
-        let mut table = Table::clone(&self.table);
-        let theirs = other.converted(|text| table.intern(text));
-        let code = |((&own, &keep), theirs): ((_, &bool), Option<u32>)| {
-            if keep { own } else { theirs.unwrap_or(ABSENT) }
+        let (mut table, mut known) = (self.table.clone(), vec![None; other.table.len()]);
+        let mut adopted = |text: &[u8]| {
+            table.find(text).unwrap_or_else(|| Arc::make_mut(&mut table).intern(text))
         };
-        let codes = self.codes.iter().zip(keep).zip(theirs).map(code).collect();
-        Ok(Self { table: Arc::new(table), codes })
+        let code =
+            |((&own, &keep), &theirs): ((_, &bool), &u32)| match known.get_mut(theirs as usize) {
+                _ if keep => own,
+                Some(slot) => *slot.get_or_insert_with(|| adopted(other.table.get(theirs))),
+                None => ABSENT,
+            };
+        let codes = self.codes.iter().zip(keep).zip(&other.codes).map(code).collect();
+        Ok(Self { table, codes })
     }
 
     /// Whether each row is the same in both, be it absent.
@@ -98,6 +117,9 @@ impl Strings {
 
     /// Each row's strings with `separator` between them. It is absent where one of them is.
     pub fn join(parts: &[&Self], separator: &str) -> Result<Self> {
+        if let [only] = parts {
+            return Ok(Self::clone(only));
+        }
         check_lengths(parts.iter().map(|part| part.len()))?;
         let len = parts.first().map_or(0, |part| part.len());
         let codes = |row, key: &mut Vec<_>| key.extend(parts.iter().map(|part| part.codes[row]));

@@ -62,9 +62,9 @@ def test_a_fragments_share_is_its_weight_in_the_explicit_feature_space():
 
 def test_feature_shares_are_shapley_values():
     part = Polynomial(0, degree=2, normalize=False)
-    support = Examples.from_templates(["a", "b"], [Strings("xxz"), Strings("yzz")])
+    support = Examples.from_templates(["a", "b"], [[Strings("xxz")], [Strings("yzz")]])
     machine = Machine([part], support, np.array([[1.0], [-2.0], [5.0]]), np.zeros(1))
-    query = Examples.from_templates(["a", "b"], [Strings("x"), Strings("y")])
+    query = Examples.from_templates(["a", "b"], [[Strings("x")], [Strings("y")]])
     shares = feature_shares(machine, query, part, contributions(machine, query, 0)[0])
     # The first vector adds 9 - 1 through both features, the second -2 * (4 - 1) through one.
     assert shares == pytest.approx({"a=x": 4 - 6, "b=y": 4})

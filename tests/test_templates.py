@@ -121,7 +121,7 @@ def test_a_batch_gives_what_a_walk_over_each_tree_does(texts):
 def preorder(phrase, tags):
     """Return each node's label, production, span, head and content head."""
     if isinstance(phrase, int):
-        return [(tags[phrase], f"{tags[phrase]}→", (phrase, phrase + 1), phrase, phrase)]
+        return [(tags[phrase], None, (phrase, phrase + 1), phrase, phrase)]
     below = [preorder(child, tags) for child in phrase.children]
     labels, _, spans, heads, contents = zip(*[nodes[0] for nodes in below], strict=True)
     at = content = head_child("ar", phrase.label, labels)

@@ -100,27 +100,28 @@ class Strings:
 
 @type_check_only
 class FlatTree(TypedDict):
+    """The bytes are those of 64-bit integers."""
+
     labels: list[str]
-    productions: list[str]
+    productions: list[str | None]
     children: list[tuple[int, ...]]
-    parents: list[int]
-    starts: list[int]
-    ends: list[int]
-    heads: list[int]
-    content_heads: list[int]
+    parents: bytes
+    starts: bytes
+    ends: bytes
+    heads: bytes
+    content_heads: bytes
     token_nodes: list[int]
 
 def flat_tree(
     tree: Constituent,
     tags: Sequence[str],
-    leaves: Sequence[str],
-    describe: Callable[[str, tuple[str, ...]], tuple[str, int, bool]],
+    describe: Callable[..., tuple[str, int, bool]],
     max_depth: int,
 ) -> FlatTree:
-    """List a tree's nodes in preorder. `tags` and `leaves` are its tokens' labels and productions.
+    """List a tree's nodes in preorder. `tags` are the tokens' labels. A token has no production.
 
-    `describe` takes a phrase's label and its children's. It gives the production, the head's place,
-    and whether the content head is that of the first phrase after the head.
+    `describe` takes a phrase's label, then its children's. It gives the production, the head's
+    place, and whether the content head is that of the first phrase after the head.
     """
 
 @final
@@ -139,8 +140,10 @@ class Examples:
     ) -> Examples:
         """Make one column, with the tree that joins each candidate to its predicate."""
     @staticmethod
-    def from_templates(names: Sequence[str], values: Sequence[Strings]) -> Examples:
-        """Make one column of binary vectors, whose features are named `name=value`."""
+    def from_templates(
+        names: Sequence[str], parts: Sequence[Sequence[Strings]], separator: str = ""
+    ) -> Examples:
+        """Make a column of binary vectors. A feature is `name=value`, with its `parts` joined."""
     @staticmethod
     def from_sparse(
         bounds: NDArray[np.uint32], features: NDArray[np.uint32], values: NDArray[np.float32]

@@ -23,7 +23,6 @@ R = TypeVar("R")
 
 PAUSE_SECONDS = 0.1
 """The input has paused once the work has waited this long for it, in all."""
-_LANES = 2
 _READ_AHEAD = 1024
 """Items. They fill the largest batch, so that a fast pipe is never waited for."""
 
@@ -80,7 +79,8 @@ def in_lanes(
         while held:
             yield from work(held.pop(), threads)
 
-    pool, count = ThreadPoolExecutor(_LANES), 0
+    lanes = 2 + in_turns  # With a third, some batch is nearly always ready for the turn.
+    pool, count = ThreadPoolExecutor(lanes), 0
     try:
         for batch in _noting_errors(groups, errors):
             count += len(batch)
@@ -90,7 +90,7 @@ def in_lanes(
                 held.clear()
             if not half or (feed and feed.pauses_after(count)):
                 yield from rest()
-            elif len(running) > _LANES:
+            elif len(running) > lanes:
                 yield from oldest()
         yield from rest()
         if errors:

@@ -23,8 +23,13 @@ def described(sentence: Sentence) -> Sentence:
     """Fill in each proposition's `kind`, `voice`, `negated` and `tense`. What is given stays."""
     if all(found.negated is not None for found in sentence.propositions):
         return sentence
+    return replace(sentence, propositions=described_in(sentence, sentence.propositions))
+
+
+def described_in(sentence: Sentence, own: Sequence[Proposition]) -> tuple[Proposition, ...]:
+    """Do as `described` does, for propositions that the sentence does not hold yet."""
     tokens, is_arabic = sentence.tokens, sentence.language == "ar"
-    said = statements(tokens, sentence.propositions) if is_arabic else {}
+    said = statements(tokens, own) if is_arabic and own else {}
 
     def filled(found: Proposition) -> Proposition:
         at = found.predicate
@@ -38,7 +43,7 @@ def described(sentence: Sentence) -> Sentence:
             tense=found.tense or tense,
         )
 
-    return replace(sentence, propositions=tuple(map(filled, sentence.propositions)))
+    return tuple(map(filled, own))
 
 
 def bare_lemma(sentence: Sentence, proposition: Proposition) -> str | None:

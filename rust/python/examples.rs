@@ -118,14 +118,19 @@ impl Examples {
     }
 
     #[staticmethod]
+    #[pyo3(signature = (names, parts, separator=""))]
     fn from_templates(
         py: Python<'_>,
         names: Vec<String>,
-        values: Vec<Py<Strings>>,
+        parts: Vec<Vec<Py<Strings>>>,
+        separator: &str,
     ) -> PyResult<Self> {
-        let templates: Vec<_> =
-            names.iter().zip(&values).map(|(name, s)| (&name[..], &s.get().0)).collect();
-        Ok(py.detach(|| Vectors::templated(&templates))?.into())
+        let vectors = py.detach(|| {
+            let values = parts.iter().map(|own| Strings::joined(own, separator));
+            let values = values.collect::<crate::Result<Vec<_>>>()?;
+            Vectors::templated(&names.iter().map(String::as_str).zip(&values).collect::<Vec<_>>())
+        });
+        Ok(vectors?.into())
     }
 
     #[staticmethod]

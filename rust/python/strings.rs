@@ -33,8 +33,15 @@ struct Rows<'py>(PyReadonlyArray1<'py, isize>);
 
 impl Rows<'_> {
     /// A negative one is out of every range.
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0.as_array().into_iter().map(|&row| row as usize)
+    fn iter(&self) -> PyResult<impl Iterator<Item = usize> + Clone> {
+        Ok(self.0.as_slice()?.iter().map(|&row| row as usize))
+    }
+}
+
+impl Strings {
+    pub fn joined(parts: &[Py<Self>], separator: &str) -> crate::Result<strings::Strings> {
+        let parts: Vec<_> = parts.iter().map(|part| &part.get().0).collect();
+        strings::Strings::join(&parts, separator)
     }
 }
 
@@ -42,7 +49,8 @@ impl Rows<'_> {
 impl Strings {
     #[new]
     fn new(rows: &Bound<PyAny>) -> PyResult<Self> {
-        let read = strings::Strings::read(rows.try_iter()?, |row| {
+        let address = |row: &Bound<PyAny>| row.as_ptr() as usize;
+        let read = strings::Strings::read(rows.try_iter()?, address, |row| {
             if row.is_none() { Ok(None) } else { row.cast::<PyString>()?.to_str().map(Some) }
         });
         read.map(Self)
@@ -53,7 +61,7 @@ impl Strings {
     }
 
     fn __getitem__(&self, rows: Rows) -> PyResult<Self> {
-        Ok(Self(self.0.at(rows.iter())?))
+        Ok(Self(self.0.at(rows.iter()?)?))
     }
 
     fn tolist<'py>(&self, py: Python<'py>) -> Vec<Option<Bound<'py, PyString>>> {
@@ -79,7 +87,8 @@ impl Strings {
     }
 
     fn __or__(&self, other: Operand) -> PyResult<Self> {
-        let keep: Vec<_> = self.0.iter().map(|row| row.is_some_and(|s| !s.is_empty())).collect();
+        let keep: Vec<_> =
+            self.0.converted(|s| !s.is_empty()).map(|has| has == Some(true)).collect();
         Ok(Self(self.0.choose(&keep, &other.rows(self.0.len()))?))
     }
 
@@ -97,8 +106,8 @@ impl Strings {
         downward: bool,
         compressed: bool,
     ) -> PyResult<Self> {
-        let [parents, starts, lengths] =
-            [parents, starts, lengths].map(|r| r.iter().collect::<Vec<_>>());
+        let listed = |rows: Rows| rows.iter().map(Vec::from_iter);
+        let (parents, starts, lengths) = (listed(parents)?, listed(starts)?, listed(lengths)?);
         let style = strings::PathStyle { separator, downward, compressed };
         Ok(Self(self.0.paths(&parents, &starts, &lengths, style)?))
     }
@@ -106,7 +115,6 @@ impl Strings {
     #[staticmethod]
     #[pyo3(signature = (parts, separator=""))]
     fn join(parts: Vec<Py<Self>>, separator: &str) -> PyResult<Self> {
-        let parts: Vec<_> = parts.iter().map(|part| &part.get().0).collect();
-        Ok(Self(strings::Strings::join(&parts, separator)?))
+        Ok(Self(Self::joined(&parts, separator)?))
     }
 }

@@ -118,8 +118,8 @@ def _ends_in_antecedent(words: Sequence[Word]) -> bool:
     return features.definiteness == "INDEF" and (features.case == "ACC" or len(words) > 2)
 
 
-class Clauses:
-    """A sentence's words. Past either end there is `NO_WORD`."""
+class Clauses(dict[int, Word]):
+    """A sentence's words by their places. Past either end there is `NO_WORD`."""
 
     def __init__(self, tokens: Sequence[Token], propositions: Iterable[Proposition]) -> None:
         self.propositions = {found.predicate: found for found in propositions}
@@ -130,9 +130,10 @@ class Clauses:
             self.words[at] = _word(
                 own.word, own.tag, own.morphology, latin, found.lemma, found.kind
             )
+        super().__init__(enumerate(self.words))
 
-    def __getitem__(self, at: int) -> Word:
-        return self.words[at] if 0 <= at < len(self.words) else NO_WORD
+    def __missing__(self, at: int) -> Word:
+        return NO_WORD
 
     def before(self, at: int) -> int:
         """Return the place of the word before, past any quotation marks."""

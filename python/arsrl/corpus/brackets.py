@@ -19,7 +19,7 @@ from arsrl.corpus.source import (
 )
 from arsrl.corpus.tokens import MASKED_WORD, NO_TAG, LanguageGuess, make_token
 from arsrl.errors import InputError
-from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Language, Place, Sentence, Token
+from arsrl.sentence import MAX_DEPTH, MAX_TOKENS, Constituent, Language, Place, Sentence
 
 EMPTY = "-NONE-"
 _ROOTS = ("", "TOP", "ROOT", "S1")
@@ -157,20 +157,19 @@ def full_label(phrase: Constituent) -> str:
 
 def format_tree(sentence: Sentence) -> str:
     """Print a sentence's tree on one line. A sentence with none gets a flat one."""
-    tokens = sentence.tokens
+    leaves = [_leaf(token.tag, token.word) for token in sentence.tokens]
     parts: list[str] = []
-    _print(sentence.tree or rooted(range(len(tokens)), len(tokens)), tokens, parts)
+    _print(sentence.tree or rooted(range(len(leaves)), len(leaves)), leaves, parts)
     return "".join(parts)[1:]
 
 
-def _print(phrase: Constituent, tokens: tuple[Token, ...], parts: list[str]) -> None:
-    parts.append(" (" + full_label(phrase))
+def _print(phrase: Constituent, leaves: list[str], parts: list[str]) -> None:
+    parts.append(f" ({full_label(phrase) if phrase.functions else phrase.label}")
     for child in phrase.children:
         if isinstance(child, int):
-            token = tokens[child]
-            parts.append(_leaf(token.tag, token.word))
+            parts.append(leaves[child])
         else:
-            _print(child, tokens, parts)
+            _print(child, leaves, parts)
     parts.append(")")
 
 

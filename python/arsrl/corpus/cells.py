@@ -29,31 +29,43 @@ def _not_a_cell(cell: str, row: int) -> Malformed:
     )
 
 
+@lru_cache(maxsize=1 << 14)
+def _flat_phrase(label: str, start: int, end: int) -> Constituent:
+    """Return a phrase of tokens alone. These recur, and make up half of a treebank."""
+    category, functions = split_label(label)
+    return Constituent(category, start, end, tuple(range(start, end)), functions)
+
+
 def read_tree(cells: Sequence[str]) -> Constituent | None:
     """Build the tree of a parse column. A column with no brackets has none."""
     if cells.count("*") + cells.count("-") == len(cells):
         return None
     children: list[Constituent | int] = []
     stack: list[tuple[str, int, list[Constituent | int]]] = []
+    last_closed = -1
     for row, cell in enumerate(cells):
         if cell == "*":
             children.append(row)
             continue
         if (brackets := _brackets(cell)) is None:
             raise _not_a_cell(cell, row)
-        for label in brackets[0]:
+        opened, closed = brackets
+        for label in opened:
             stack.append((label, row, children))
             children = []
-        if len(stack) > MAX_DEPTH and is_too_deep(len(stack), stack[0][0]):
+        if opened and len(stack) > MAX_DEPTH and is_too_deep(len(stack), stack[0][0]):
             raise Malformed(TOO_DEEP, row)
         children.append(row)
-        for _ in brackets[1]:
+        for _ in closed:
             if not stack:
                 raise Malformed(_UNOPENED.format(f"the tree's {quoted(cell)}"), row)
             label, start, siblings = stack.pop()
-            label, functions = split_label(label)
-            siblings.append(Constituent(label, start, row + 1, tuple(children), functions))
-            children = siblings
+            if start > last_closed:
+                siblings.append(_flat_phrase(label, start, row + 1))
+            else:
+                label, functions = split_label(label)
+                siblings.append(Constituent(label, start, row + 1, tuple(children), functions))
+            children, last_closed = siblings, row
     if stack:
         label, start, _ = stack[-1]
         raise Malformed(_UNCLOSED.format(f"the phrase {quoted(label)}"), start)

@@ -52,7 +52,7 @@ def _blocks(source: Source) -> Iterator[Block]:
             after_blank = True
             continue
         index = row[_NUMBER] if len(row) > _NUMBER else None
-        if block.rows and (index == "0" or (after_blank and index != _NUMBERS[len(block.rows)])):
+        if (index == "0" or (after_blank and index != _NUMBERS[len(block.rows)])) and block.rows:
             yield block
             block = Block(source)
         block.add(number, line, row)
@@ -121,7 +121,7 @@ class _Reader:
             others = [
                 (name, columns[place])
                 for name, (place, blank) in OTHER_COLUMNS.items()
-                if set(columns[place]) not in ({blank}, {"-"})
+                if len(block.rows) not in (columns[place].count(blank), columns[place].count("-"))
             ]
         numbers, words, tags, parse, lemmas, rolesets = columns[_NUMBER:_SHARED]
         _check_numbers(numbers, part)

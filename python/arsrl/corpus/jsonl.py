@@ -244,7 +244,16 @@ def write(corpus: Iterable[Sentence], lost: Counter[str]) -> Iterator[str]:
 
 def format_line(sentence: Sentence) -> str:
     """Write one sentence as a line of JSON."""
-    record = carried(
+    try:
+        line = to_json(_sentence_record(sentence)) + "\n"
+    except UnicodeEncodeError as error:
+        raise InputError(f"{error.object!r} is not valid Unicode. Check its encoding.") from None
+    # JSON allows these in strings, but many tools would end the line at them.
+    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+def _sentence_record(sentence: Sentence) -> SentenceRecord:
+    return carried(
         sentence,
         SentenceRecord,
         version=VERSION,
@@ -253,14 +262,8 @@ def format_line(sentence: Sentence) -> str:
         propositions=[_proposition_record(found, sentence) for found in sentence.propositions],
         tree=brackets.format_tree(sentence) if sentence.tree else None,
         columns={name: " ".join(cells) for name, cells in sentence.columns} or None,
-        tokens=list(map(_token_record, sentence.tokens)),
+        tokens=_token_records(sentence),
     )
-    try:
-        line = to_json(record) + "\n"
-    except UnicodeEncodeError as error:
-        raise InputError(f"{error.object!r} is not valid Unicode. Check its encoding.") from None
-    # JSON allows these in strings, but many tools would end the line at them.
-    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -268,9 +271,19 @@ def _morphology_record(features: Morphology) -> Any:
     return MorphologyRecord(*features)
 
 
-def _token_record(token: Token) -> TokenRecord:
-    """Do as `carried` does, but faster. Tokens are most of a line."""
-    return TokenRecord(token.word, token.tag, _morphology_record(token.morphology), token.offsets)
+def _token_records(sentence: Sentence) -> list[TokenRecord | msgspec.Raw]:
+    """Do as `carried` does, but faster. Tokens are most of a line, and recur but for offsets."""
+    return [
+        TokenRecord(t.word, t.tag, _morphology_record(t.morphology), t.offsets)
+        if t.offsets
+        else _token_json(t.word, t.tag, t.morphology)
+        for t in sentence.tokens
+    ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _token_json(word: str | None, tag: str | None, features: Morphology) -> msgspec.Raw:
+    return msgspec.Raw(to_json(TokenRecord(word, tag, _morphology_record(features))))
 
 
 def _proposition_record(proposition: Proposition, sentence: Sentence) -> PropositionRecord:
@@ -291,4 +304,5 @@ def _argument_record(argument: Argument, sentence: Sentence) -> ArgumentRecord:
         offsets = placed if len(placed) == len(spans) else None
     agreement = argument.agreement and _morphology_record(argument.agreement)
     text = sentence.text_of(spans)
-    return carried(argument, ArgumentRecord, text=text, offsets=offsets, agreement=agreement)
+    score, probability = argument.score, argument.probability
+    return ArgumentRecord(argument.role, spans, text, score, probability, agreement, offsets)

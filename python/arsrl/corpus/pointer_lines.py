@@ -79,12 +79,15 @@ class PointerLines:
         path, tree, terminal, lemma, roleset, items = match.groups()
         key = self.paths.get(path) or self.paths.setdefault(path, document_key(path))
         lines = self.documents.setdefault(key, {}).setdefault(int(tree), [])
-        same = (line.place for line in lines if line.terminal == int(terminal))
-        if first := next((other for other in same if other.file != place.file), None):
-            message = f"this repeats the predicate of {first}.\nMove one of the files away."
-            self.faults.append(Fault.at(place, message, "line"))
-        else:
-            lines.append(PointerLine(place, int(terminal), lemma, roleset, items))
+        at = int(terminal)
+        for line in lines:
+            if line.terminal == at and line.place.file != place.file:
+                message = (
+                    f"this repeats the predicate of {line.place}.\nMove one of the files away."
+                )
+                self.faults.append(Fault.at(place, message, "line"))
+                return
+        lines.append(PointerLine(place, at, lemma, roleset, items))
 
     def take(self, document: str, tree: int) -> list[PointerLine]:
         return self.documents.get(document, {}).pop(tree, [])

@@ -10,9 +10,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, count, islice, repeat
 from pathlib import Path
-from typing import BinaryIO, Literal, cast
+from typing import BinaryIO, Literal, TextIO, cast
 
 from arsrl.batching import PAUSE_SECONDS
 from arsrl.corpus.pipes import Pipe, PipeReader
@@ -184,19 +184,30 @@ class Source:
         return PipeReader(self._pipe) if self._pipe else None
 
     def _lines(self, reader: PipeReader | None, as_typed: bool) -> Iterator[tuple[int, str]]:
-        number, newline, limit = 0, "" if as_typed else None, LONGEST_LINE if reader else -1
+        numbers, newline = count(1), "" if as_typed else None
         try:
             with io.BufferedReader(reader) if reader else self.path.open("rb") as raw:
                 data = gzip.GzipFile(fileobj=raw) if raw.peek().startswith(_GZIP) else raw
                 with io.TextIOWrapper(
                     cast(BinaryIO, data), self.encoding, "arsrl", newline
                 ) as text:
-                    for number, line in enumerate(iter(partial(text.readline, limit), ""), 1):
-                        if len(line) == limit:
-                            raise Fault.at(self.at(number), _ENDLESS, "file")
-                        yield number, line if as_typed and number > 1 else line.lstrip("\ufeff")
+                    lines = self._bounded(text) if reader else iter(text)
+                    cleaned = islice(lines, 1) if as_typed else lines
+                    cleaned = map(str.lstrip, cleaned, repeat("\ufeff"))
+                    yield from zip(numbers, chain(cleaned, lines), strict=False)
         except UnicodeError:  # As for UTF-16 with no BOM.
-            raise self.not_text(number + 1, "file") from None
+            raise self.not_text(_failed(numbers), "file") from None
         except (EOFError, zlib.error, gzip.BadGzipFile):
             message = "the gzip data is cut or damaged.\nCopy or compress the file again."
-            raise Fault.at(self.at(number + 1), message, "file") from None
+            raise Fault.at(self.at(_failed(numbers)), message, "file") from None
+
+    def _bounded(self, text: TextIO) -> Iterator[str]:
+        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
+            if len(line) == LONGEST_LINE:
+                raise Fault.at(self.at(number), _ENDLESS, "file")
+            yield line
+
+
+def _failed(numbers: Iterator[int]) -> int:
+    """A line's number is drawn before the line is."""
+    return max(1, next(numbers) - 1)

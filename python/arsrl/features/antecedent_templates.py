@@ -11,8 +11,6 @@ from arsrl.features.templates import predicate_template, template
 from arsrl.heads import VERBS
 
 _MOST = 3
-_WINDOW = 4
-"""Siblings on each side."""
 _NEAR = 4
 """Ancestors."""
 _ANSWERS = Strings(["no", "yes"])
@@ -90,18 +88,6 @@ def host_agrees(batch: Batch) -> Strings:
     hosts = _hosts(batch)
     agrees = batch.tokens.inflections[hosts].equals(predicate_inflection(batch))
     return _of_hosts(batch, hosts, _ANSWERS[agrees.astype(np.intp)])
-
-
-@template
-def nominal_siblings(batch: Batch) -> Strings:
-    """The `kind`s of the noun phrases and the verb beside the candidate: `v,*NP:NOM,NP:ACC`."""
-    nodes = batch.nodes
-    names = nodes.kinds.where(~nodes.have_label(*VERBS), "v").map("{},".format)
-    shown = nodes.have_label("NP", *VERBS)
-    siblings = (nodes.siblings(batch.candidates, step) for step in range(-_WINDOW, _WINDOW + 1))
-    parts = [names[some].where(exists & shown[some], "") for some, exists in siblings]
-    parts[_WINDOW] = parts[_WINDOW].map("*{}".format)
-    return Strings.join(parts).map(lambda text: text.rstrip(","))
 
 
 @predicate_template

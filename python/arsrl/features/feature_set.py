@@ -17,6 +17,7 @@ from arsrl.features.templates import TEMPLATES
 from arsrl.turns import aside
 
 _USUAL = "usual:"
+_JOINT = " "
 _FEATURE = re.compile(r"(?:([1-9])\*)?(.*)", re.DOTALL)
 
 Recall = Callable[[str, Strings], Strings]
@@ -32,12 +33,15 @@ def _templates_of(feature: str) -> list[str]:
     return feature.removeprefix(_USUAL).split("+")
 
 
-def values_of(features: Sequence[str], frames: Sequence[Frame]) -> dict[str, Strings]:
-    """Return each feature's value for each candidate. A `usual:` one's is what it looks up."""
+def _parts_of(features: Sequence[str], frames: Sequence[Frame]) -> dict[str, list[Strings]]:
     batch = Batch(frames)
     computed = cache(lambda name: TEMPLATES[name](batch))
-    parts = {feature: list(map(computed, _templates_of(feature))) for feature in features}
-    return {name: Strings.join(own, " ") if own[1:] else own[0] for name, own in parts.items()}
+    return {feature: list(map(computed, _templates_of(feature))) for feature in features}
+
+
+def values_of(features: Sequence[str], frames: Sequence[Frame]) -> dict[str, Strings]:
+    """Return each feature's value for each candidate. A `usual:` one's is what it looks up."""
+    return {name: Strings.join(own, _JOINT) for name, own in _parts_of(features, frames).items()}
 
 
 class FeatureSet:
@@ -62,12 +66,12 @@ class FeatureSet:
         self.remembered = [name for name in self._times if name.startswith(_USUAL)]
 
     def examples(self, frames: Sequence[Frame], recall: Recall) -> Examples:
-        values = values_of(list(self._times), frames)
-        values |= {name: recall(name, values[name]) for name in self.remembered}
+        parts = _parts_of(list(self._times), frames)
+        parts |= {n: [recall(n, Strings.join(parts[n], _JOINT))] for n in self.remembered}
         copies = {
-            name + "'" * copy: values[name]
+            name + "'" * copy: parts[name]
             for name, times in self._times.items()
             for copy in range(times)
         }
         with aside():
-            return Examples.from_templates(list(copies), list(copies.values()))
+            return Examples.from_templates(list(copies), list(copies.values()), _JOINT)

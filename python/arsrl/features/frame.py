@@ -46,6 +46,12 @@ class Frame:
         """The nodes that hang from the projection, in order."""
         self.subject = self._subject()
         """The likeliest overt subject: a nominative after the verb, or a noun phrase before it."""
+        self.complements = [
+            node
+            for node in self.dependents
+            if node > self.node and parse.children[node] and node != self.subject
+        ]
+        """The phrases after the predicate, other than its subject."""
 
     def over(self, candidates: Sequence[int]) -> "Frame":
         """Return the same predicate with other candidates."""

@@ -1,5 +1,6 @@
 """A sentence's tree as flat lists, which is how feature templates read it."""
 
+from array import array
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 
@@ -17,16 +18,11 @@ _OPENERS = ("PP", "SBAR", "WHPP")
 _DETAILED = frozenset(["NP", *_OPENERS])
 
 
-@lru_cache(maxsize=1 << 15)
-def _production(label: str, children: tuple[str, ...] = ()) -> str:
-    return f"{label}→{','.join(children)}"
-
-
 @cache
-def _describer(language: Language) -> Callable[[str, tuple[str, ...]], tuple[str, int, bool]]:
+def _describer(language: Language) -> Callable[..., tuple[str, int, bool]]:
     @lru_cache(maxsize=1 << 15)
-    def describe(label: str, below: tuple[str, ...]) -> tuple[str, int, bool]:
-        return _production(label, below), head_child(language, label, below), label in _OPENERS
+    def describe(label: str, *below: str) -> tuple[str, int, bool]:
+        return f"{label}→{','.join(below)}", head_child(language, label, below), label in _OPENERS
 
     return describe
 
@@ -73,18 +69,19 @@ class Parse:
             if proposition.lemma and not self.morphology[at].lemma:
                 lemma = self.lemma(at, proposition.lemma)
                 self.morphology[at] = self.morphology[at]._replace(lemma=lemma)
-        leaves, describe = list(map(_production, self.tags)), _describer(sentence.language)
         try:
-            flat = flat_tree(sentence.tree, self.tags, leaves, describe, MAX_DEPTH)
+            flat = flat_tree(sentence.tree, self.tags, _describer(sentence.language), MAX_DEPTH)
         except InputError as error:
             raise self.fault(str(error)) from None
-        self.labels, self.productions = flat["labels"], flat["productions"]
-        self.parents, self.children = flat["parents"], flat["children"]
-        self.starts, self.ends = flat["starts"], flat["ends"]
+        self.labels = flat["labels"]
+        self.productions = flat["productions"]
+        """`None` for a token."""
+        self.parents, self.children = array("q", flat["parents"]), flat["children"]
+        self.starts, self.ends = array("q", flat["starts"]), array("q", flat["ends"])
         self.token_nodes = flat["token_nodes"]
-        self.heads = flat["heads"]
+        self.heads = array("q", flat["heads"])
         """Each node's head token."""
-        self.content_heads = flat["content_heads"]
+        self.content_heads = array("q", flat["content_heads"])
         """Like `heads`, but past a preposition or complementiser to the head of what it opens."""
         self.kinds = self._kinds()
         """Each node's label, with the case of a noun phrase or the word that opens a phrase."""

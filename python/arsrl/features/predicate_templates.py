@@ -1,10 +1,10 @@
 """Templates beyond the papers that describe the predicate and its surroundings."""
 
-from collections.abc import Sequence
-
+from arsrl._core import Strings
 from arsrl.arabic.derivation import derivation
+from arsrl.features.batch import Batch
 from arsrl.features.frame import Frame
-from arsrl.features.templates import predicate_template
+from arsrl.features.templates import predicate_template, template
 
 
 @predicate_template
@@ -13,10 +13,10 @@ def roleset(frame: Frame) -> str | None:
     return frame.lemma and frame.roleset and f"{frame.lemma}.{frame.roleset}"
 
 
-@predicate_template
-def predicate_tag(frame: Frame) -> str:
+@template
+def predicate_tag(batch: Batch) -> Strings:
     """The predicate's reduced tag."""
-    return frame.parse.tags[frame.predicate]
+    return batch.tokens.tags[batch.predicates]
 
 
 @predicate_template
@@ -25,10 +25,10 @@ def predicate_kind(frame: Frame) -> str:
     return "passive" if frame.is_passive else frame.kind
 
 
-@predicate_template
-def predicate_full_tag(frame: Frame) -> str:
+@template
+def predicate_full_tag(batch: Batch) -> Strings:
     """The predicate's tag as the corpus gives it."""
-    return frame.parse.full_tags[frame.predicate]
+    return batch.tokens.full_tags[batch.predicates]
 
 
 @predicate_template
@@ -61,33 +61,32 @@ def predicate_stem(frame: Frame) -> str | None:
     return word and word[:5]
 
 
-def _near(frame: Frame, values: Sequence[str | None], offset: int) -> str | None:
-    at = frame.predicate + offset
-    return values[at] if 0 <= at < len(values) else "-"
+def _near(batch: Batch, values: Strings, offset: int) -> Strings:
+    return batch.within(batch.first_nodes, values, batch.predicates + offset)
 
 
-@predicate_template
-def previous_word(frame: Frame) -> str | None:
+@template
+def previous_word(batch: Batch) -> Strings:
     """The word before the predicate."""
-    return _near(frame, frame.parse.words, -1)
+    return _near(batch, batch.tokens.words, -1)
 
 
-@predicate_template
-def next_word(frame: Frame) -> str | None:
+@template
+def next_word(batch: Batch) -> Strings:
     """The word after the predicate."""
-    return _near(frame, frame.parse.words, 1)
+    return _near(batch, batch.tokens.words, 1)
 
 
-@predicate_template
-def previous_tag(frame: Frame) -> str | None:
+@template
+def previous_tag(batch: Batch) -> Strings:
     """The full tag of the word before the predicate."""
-    return _near(frame, frame.parse.full_tags, -1)
+    return _near(batch, batch.tokens.full_tags, -1)
 
 
-@predicate_template
-def next_tag(frame: Frame) -> str | None:
+@template
+def next_tag(batch: Batch) -> Strings:
     """The full tag of the word after the predicate."""
-    return _near(frame, frame.parse.full_tags, 1)
+    return _near(batch, batch.tokens.full_tags, 1)
 
 
 @predicate_template
@@ -105,9 +104,7 @@ def dependents(frame: Frame) -> str:
 
 
 def _complement(frame: Frame, skip: int = 0) -> int | None:
-    children, subject = frame.parse.children, frame.subject
-    nodes = [n for n in frame.dependents if n > frame.node and children[n] and n != subject]
-    return nodes[skip] if skip < len(nodes) else None
+    return frame.complements[skip] if skip < len(frame.complements) else None
 
 
 def _content(frame: Frame, node: int | None) -> str:
@@ -176,6 +173,6 @@ def governor(frame: Frame) -> str:
 
 
 @predicate_template
-def clause_context(frame: Frame) -> str:
+def clause_context(frame: Frame) -> str | None:
     """The production above the predicate's clause or phrase."""
     return frame.parse.productions[frame.parse.parents[frame.projection[-1]]]

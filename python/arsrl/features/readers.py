@@ -15,7 +15,7 @@ READERS = {
     "gender": _OF_AGREEMENT,
     "person": _OF_AGREEMENT,
     "case": f"{_OF_KINDS} head_case rivals subject_position complement_lemma nominative_rank "
-    "nominal_siblings own_noun_phrases",
+    "own_noun_phrases",
     "lemma": f"{_OF_LEMMAS} content_lemma complement_lemma host_lemma",
     "word": f"{_OF_KINDS} {_OF_LEMMAS} voice predicate_kind particle first_word second_word "
     "last_word head_word word_before prepositional_head content_word content_prefix "

@@ -57,7 +57,7 @@ class _Table:
 
     def _rows(self, attribute: str, table: "_Table") -> Indices:
         """Gather an attribute whose values are rows of `table`."""
-        own = indices([self._every(attribute)])
+        own = np.frombuffer(b"".join(map(attrgetter(attribute), self._parses)), np.int64)
         return own + table.firsts.repeat(self._sizes)
 
 
@@ -121,7 +121,7 @@ class Nodes(_Table):
 
     @cached_property
     def productions(self) -> Strings:
-        return Strings(self._every("productions"))
+        return Strings(self._every("productions")) | self.labels.map("{}→".format)
 
     @cached_property
     def parents(self) -> Indices:

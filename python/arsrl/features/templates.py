@@ -72,10 +72,10 @@ def position(batch: Batch) -> Strings:
     return Strings(["after", "before"])[is_before.astype(np.intp)]
 
 
-@predicate_template
-def subcategorization(frame: Frame) -> str:
+@template
+def subcategorization(batch: Batch) -> Strings:
     """The production that expands the predicate's parent."""
-    return frame.parse.productions[frame.ancestors[1]]
+    return batch.nodes.productions[batch.nodes.parents[batch.predicate_nodes]]
 
 
 def _pivots(before: int, after: int) -> list[str]:

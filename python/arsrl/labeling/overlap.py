@@ -40,6 +40,8 @@ def select_nodes(
 ) -> tuple[list[int], list[int]]:
     """Return the places of the candidates above `threshold`, and of those that then remain."""
     above = [place for place, score in enumerate(scores) if score > threshold]
+    if len(above) < 2:
+        return above, above
     spans = [frame.parse.span(frame.candidates[place]) for place in above]
     kept = resolve_overlaps(spans, [scores[place] for place in above])
     return above, [above[index] for index in kept]

@@ -14,7 +14,7 @@ from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.features.tables import Tables
-from arsrl.grammar import described
+from arsrl.grammar import described_in
 from arsrl.labeling.calibration import Calibration, as_margins, evidence
 from arsrl.labeling.classifier import Classifier, Scores, by_frame
 from arsrl.labeling.decoding import decode_jointly
@@ -116,14 +116,13 @@ class System:
         for head, frame, own in zip(heads, frames, pieces, strict=True):
             propositions[frame.parse].append(self._proposition(head, frame, own))
         for sentence, parse, seek in zip(batch, parses, sought, strict=True):
-            found = tuple(propositions[parse])
-            labelled = replace(
+            found = described_in(sentence, propositions[parse])
+            yield replace(
                 sentence,
                 propositions=found,
                 predicates="found" if seek else sentence.predicates,
                 numbering=self.numbering if found else None,
             )
-            yield described(labelled)
 
     def locate(
         self,
@@ -253,10 +252,12 @@ class System:
         ):
             arguments.append(subject)
         voice: Voice = "passive" if frame.is_passive else "active"
-        return replace(
-            head,
-            roleset=frame.roleset,
-            arguments=tuple(arguments),
+        return Proposition(
+            head.predicate,
+            head.lemma,
+            frame.roleset,
+            tuple(arguments),
+            head.verb_spans,
             kind=frame.kind,
             voice=voice if frame.kind == "verb" else None,
         )
