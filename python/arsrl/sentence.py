@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from arsrl import notebook
+from arsrl.slots import set_directly
 
 Span = tuple[int, int]
 """Tokens (or characters) from `start` up to, but excluding, `end`, counted from 0."""
@@ -85,6 +86,7 @@ class Morphology(NamedTuple):
         return Morphology._make(own or theirs for own, theirs in zip(self, other, strict=True))
 
 
+@set_directly
 @dataclass(frozen=True, slots=True)
 class Token:
     """A leaf of the tree: a word, or a clitic split from one."""
@@ -98,6 +100,7 @@ class Token:
     """Where the token stands in `Sentence.text`."""
 
 
+@set_directly
 @dataclass(frozen=True, slots=True)
 class Constituent:
     """A phrase over tokens `start` to `end`. A child that is an `int` is the token there."""
@@ -119,6 +122,7 @@ class Constituent:
             stack.extend(c for c in reversed(phrase.children) if isinstance(c, Constituent))
 
 
+@set_directly
 @dataclass(frozen=True, slots=True)
 class Argument:
     """A role and the tokens that fill it.
@@ -137,6 +141,7 @@ class Argument:
     """For a dropped subject: the person, gender and number that the verb shows."""
 
 
+@set_directly
 @dataclass(frozen=True, slots=True)
 class Proposition:
     """A predicate with its arguments."""

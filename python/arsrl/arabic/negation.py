@@ -100,5 +100,5 @@ def _is_negative_ma(clauses: Clauses, place: int, at: int) -> bool:
     # A relative ما leaves a pronoun on its verb, and its clause is the subject of what follows.
     has_pronoun = reduced_tag(clauses[at + 1].tag) == "PRP"
     is_subject = "هو" in forms or (clauses[rest.stop].is_verb and forms[-1:] not in (["و"], ["ل"]))
-    is_perfect = reduced_tag(verb.tag) == "VBD" or verb.morphology.person == "1"
+    is_perfect = reduced_tag(verb.tag) == "VBD" or clauses.features(at).person == "1"
     return is_tagged or (is_first and is_perfect and not has_pronoun and not is_subject)

@@ -65,7 +65,7 @@ def _own(clauses: Clauses, at: int) -> Statement:
 
 def _tense(clauses: Clauses, at: int, particle: str | None) -> Tense | None:
     word, place = clauses[at], clauses.before(at)
-    features = word.morphology
+    features = clauses.features(at)
     if particle in ("لم", "الم", "افلم"):
         return "past"
     if particle in ("لن", "الن"):
@@ -84,7 +84,7 @@ def _tense(clauses: Clauses, at: int, particle: str | None) -> Tense | None:
 def _tense_of_form(clauses: Clauses, at: int) -> Tense | None:
     """Tell a perfect from an imperfect. An imperative has no tense."""
     word = clauses[at]
-    tag, features = reduced_tag(word.tag), word.morphology
+    tag, features = reduced_tag(word.tag), clauses.features(at)
     if tag == "VB":
         return None
     if tag == "VBD" or "PV_PASS" in word.tag:
@@ -102,13 +102,13 @@ def _tense_of_form(clauses: Clauses, at: int) -> Tense | None:
 
 
 def _verb_with(clauses: Clauses, at: int, own: Statement, link: Link, head: Statement) -> Statement:
-    helper, word = clauses[link.to].helper, clauses[at]
+    helper = clauses[link.to].helper
     is_imperfect = own.tense == "present"
     if link.kind in ("and", "or"):
         if not is_imperfect or _tense_of_form(clauses, link.to) != "present":
             return own
         # لم يستسلم ويواصل القتال is two statements, unless the mood shows one particle over both.
-        is_governed = link.kind == "or" or word.morphology.mood in ("J", "S", "SJ")
+        is_governed = link.kind == "or" or clauses.features(at).mood in ("J", "S", "SJ")
         return head if is_governed or not head.negated else own
     if link.kind == "auxiliary" and not is_imperfect:
         before = clauses[at - 1]

@@ -68,10 +68,9 @@ class Word(NamedTuple):
     is_verb: bool
     helper: Helper | None
     typed: str
-    morphology: Morphology
 
 
-NO_WORD = Word("", "", False, None, "", Morphology())
+NO_WORD = Word("", "", False, None, "")
 
 
 class Link(NamedTuple):
@@ -93,27 +92,28 @@ def _read(spelling: str) -> tuple[str, Helper | None]:
 def _word(
     typed: str | None,
     tag: str | None,
-    morphology: Morphology,
+    lemma: str | None,
     transliterated: bool,
-    lemma: str | None = None,
     kind: Kind | None = None,
 ) -> Word:
-    """Read a token. `lemma` and `kind` are its proposition's."""
+    """Read a token. `kind` is its proposition's."""
     spelling = arabic_word(typed or "", tag, transliterated)
-    if not spelling and (lemma := lemma or morphology.lemma):
+    if not spelling and lemma:
         spelling = bare_form(lemma)
     form, helper = _read(spelling)
     is_verb = kind == "verb" if kind else family(tag or "") == "verb" or helper == "be not"
-    return Word(form, tag or "", is_verb, helper, typed or "", morphology)
+    return Word(form, tag or "", is_verb, helper, typed or "")
 
 
-def _ends_in_antecedent(words: Sequence[Word]) -> bool:
-    """Tell whether a verb after an auxiliary and `words` describes a noun, in its own clause."""
+def _ends_in_antecedent(words: Sequence[Word], features: Morphology) -> bool:
+    """Tell whether a verb after an auxiliary and `words` describes a noun, in its own clause.
+
+    `features` are those of the last word.
+    """
     if any(word.form in _PREDICATIVE for word in words):
         return True
     if not words or words[-1].form in _ADVERBS or family(words[-1].tag) != "nominal":
         return False
-    features = words[-1].morphology
     # A short indefinite nominative is the subject: لم يكن هناك أحد يعلم.
     return features.definiteness == "INDEF" and (features.case == "ACC" or len(words) > 2)
 
@@ -123,17 +123,19 @@ class Clauses(dict[int, Word]):
 
     def __init__(self, tokens: Sequence[Token], propositions: Iterable[Proposition]) -> None:
         self.propositions = {found.predicate: found for found in propositions}
-        latin = in_buckwalter(tokens)
-        self.words = [_word(token.word, token.tag, token.morphology, latin) for token in tokens]
+        self._tokens, latin = tokens, in_buckwalter(tokens)
+        self.words = [_word(t.word, t.tag, t.morphology.lemma, latin) for t in tokens]
         for at, found in self.propositions.items():
             own = tokens[at]
-            self.words[at] = _word(
-                own.word, own.tag, own.morphology, latin, found.lemma, found.kind
-            )
+            lemma = found.lemma or own.morphology.lemma
+            self.words[at] = _word(own.word, own.tag, lemma, latin, found.kind)
         super().__init__(enumerate(self.words))
 
     def __missing__(self, at: int) -> Word:
         return NO_WORD
+
+    def features(self, at: int) -> Morphology:
+        return self._tokens[at].morphology
 
     def before(self, at: int) -> int:
         """Return the place of the word before, past any quotation marks."""
@@ -195,7 +197,8 @@ class Clauses(dict[int, Word]):
         is_return = helper == "again" and any(word.form == "الى" for word in between)
         if helper not in _AUXILIARIES or form in PREPOSITIONS or is_return:
             return None
-        return None if _ends_in_antecedent(between) else Link("auxiliary", head)
+        describes = _ends_in_antecedent(between, self.features(opener))
+        return None if describes else Link("auxiliary", head)
 
     def _noun_link(self, at: int) -> Link | None:
         opener = self.before(at)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -41,24 +42,24 @@ class Block:
         """Turn the rows into at least `least` columns."""
         if len(self.rows) > MAX_TOKENS:
             raise Malformed(TOO_LONG)
-        widths = Counter(map(len, self.rows))
-        width = widths.most_common(1)[0][0]
+        if len(self.rows[0]) >= least:
+            with suppress(ValueError):
+                return list(zip(*self.rows, strict=True))
+        width = Counter(map(len, self.rows)).most_common(1)[0][0]
         if width < least:
             raise Malformed(
                 f"this row has {width} columns, and {layout} has at least {least}.\n"
                 "Restore the missing ones, or name the file's format with --format.",
                 [len(row) for row in self.rows].index(width),
             )
-        if len(widths) > 1:
-            advice = "Check for a lost cell, a space in a word, or a missing blank line."
-            *others, last = [
-                Malformed(f"this row has {len(row)} columns, not {width}.\n{advice}", index)
-                for index, row in enumerate(self.rows)
-                if len(row) != width
-            ]
-            self.problems += others
-            raise last
-        return list(zip(*self.rows, strict=True))
+        advice = "Check for a lost cell, a space in a word, or a missing blank line."
+        *others, last = [
+            Malformed(f"this row has {len(row)} columns, not {width}.\n{advice}", index)
+            for index, row in enumerate(self.rows)
+            if len(row) != width
+        ]
+        self.problems += others
+        raise last
 
     def propositions(
         self, lemmas: Mapping[int, str], rolesets: Column, roles: Sequence[Column]

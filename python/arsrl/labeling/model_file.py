@@ -44,6 +44,8 @@ _FORMAT_1 = _MAGIC + b"1 "
 _EFFORT = 3
 """Of zlib's nine. More takes several times as long, for a few percent."""
 _AGAIN = "Copy it again, or train it again."
+_USUAL_RATIO = 5
+"""Room for so many times the compressed size spares most models a copy."""
 _UNEXPLAINED = ("predicates", "senses")
 """Only `explain` reads origins, and never these classifiers'."""
 
@@ -93,9 +95,9 @@ def unpacked(data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
     if not (header and whole and hashlib.sha256(body).hexdigest() == header[2].decode()):
         raise ModelError(f"{name}: the model was altered: its checksum does not match. {_AGAIN}")
     try:
-        arrays = safetensors.numpy.load(
-            body if header[0].startswith(_FORMAT_1) else zlib.decompress(body)
-        )
+        if not header[0].startswith(_FORMAT_1):
+            body = zlib.decompress(body, bufsize=_USUAL_RATIO * len(body))
+        arrays = safetensors.numpy.load(body)
         yield json.loads(arrays.pop("description").tobytes()), arrays
     except (
         ValueError,
