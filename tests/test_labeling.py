@@ -37,6 +37,21 @@ def test_every_recipe_learns_and_survives_saving(recipe, tmp_path):
     assert list(loaded.label(TEST)) == labelled
 
 
+def test_a_common_word_that_is_never_an_argument_is_no_candidate(labeler, monkeypatch, tmp_path):
+    def candidates(model):
+        system = model.system
+        parses = [system.parse(sentence, given=True) for sentence in TRAIN]
+        _, frames = system.predicates(parses, [False] * len(parses), 1)
+        return {f.parse.labels[n] for f in frames for n in system.with_candidates(f).candidates}
+
+    assert "CC" in candidates(labeler)
+    monkeypatch.setattr("arsrl.labeling.lexicon._IDLE", 20)
+    arsrl.train(TRAIN).save(tmp_path / "model")
+    loaded = arsrl.load(tmp_path / "model")
+    assert {"CC", "NP", "PP"} & candidates(loaded) == {"NP", "PP"}
+    assert arsrl.evaluate(TEST, loaded.label(TEST)).overall.f1 > 75
+
+
 def test_unmarked_sentences_are_reported_unless_they_teach_a_pipeline(recwarn):
     unmarked = [replace(s, propositions=(), predicates="unmarked") for s in TRAIN[20:23]]
     arsrl.train(TRAIN[:20] + unmarked, pipeline=True)

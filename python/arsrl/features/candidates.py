@@ -1,12 +1,12 @@
 """Which nodes may be arguments of a predicate. Of a unary chain, only the highest node counts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from arsrl.features.frame import Frame
 from arsrl.heads import PUNCTUATION
 
 
-def every_node(frame: Frame) -> list[int]:
+def every_node(frame: Frame, idle: Container[str] = ()) -> list[int]:
     """Return every node that does not cover the predicate, as the 2005 paper does.
 
     The 2008 paper also keeps those that do, which are hardly ever arguments.
@@ -15,9 +15,10 @@ def every_node(frame: Frame) -> list[int]:
     return [node for node in frame.parse.highest.values() if node not in covering]
 
 
-def pruned(frame: Frame) -> list[int]:
+def pruned(frame: Frame, idle: Container[str] = ()) -> list[int]:
     """Return the children of the predicate's ancestors, after Xue and Palmer (2004).
 
+    Punctuation is left out, and so are the words whose tags are `idle`.
     Arabic PropBank also points at the antecedent of a dropped subject, so the noun phrases just
     inside an earlier sibling, or inside that sibling's verb phrase, are kept too.
     """
@@ -26,7 +27,7 @@ def pruned(frame: Frame) -> list[int]:
     nodes = []
     for ancestor in frame.ancestors[1:]:
         for child in children[ancestor]:
-            if child in covering or labels[child] in PUNCTUATION:
+            if child in covering or labels[child] in PUNCTUATION or labels[child] in idle:
                 continue
             nodes.append(child)
             if child < frame.node:
@@ -38,4 +39,4 @@ def pruned(frame: Frame) -> list[int]:
     return sorted(nodes)
 
 
-CANDIDATES: dict[str, Callable[[Frame], list[int]]] = {"all": every_node, "pruned": pruned}
+CANDIDATES: dict[str, Callable[..., list[int]]] = {"all": every_node, "pruned": pruned}

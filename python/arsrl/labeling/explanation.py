@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from arsrl.errors import ArsrlWarning, OptionError
-from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.labeling.calibration import as_margins
 from arsrl.labeling.classifier import YES, Classifier
@@ -118,7 +117,7 @@ def _explanations(
     for head, frame, pieces in zip(heads, chosen, labelled, strict=True):
         if predicate not in (None, head.predicate):
             continue
-        every = frame.over(CANDIDATES[system.recipe.candidates](frame))
+        every = system.with_candidates(frame)
         by_node = {piece.node: piece for piece in pieces}
         kept = system.kept(pieces)
         nodes = [parse.highest[span]] if span else [piece.node for piece in kept]

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from arsrl.errors import ArsrlWarning, OptionError, unknown
 from arsrl.labeling.classifier import YES
 from arsrl.labeling.gold import annotations, boundary_instances, role_instances
+from arsrl.labeling.lexicon import idle_tags
 from arsrl.labeling.recipe import Recipe
 from arsrl.labeling.training import annotated_parses, warn_of_cut
 from arsrl.sentence import Sentence
@@ -32,7 +33,7 @@ def write_examples(
         raise OptionError(f"an example file cannot hold the {dense[0]} vectors. Give a --kernel.")
     gold = list(annotations(annotated_parses(sentences)))
     if task == "boundary":
-        frames, labels, cut = boundary_instances(gold, recipe)
+        frames, labels, cut = boundary_instances(gold, recipe, idle_tags(gold))
         if cut:
             warn_of_cut(recipe, len(frames), len(gold))
         role = YES

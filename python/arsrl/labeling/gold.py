@@ -1,6 +1,6 @@
 """What a corpus teaches: its arguments as labelled tree nodes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from arsrl.features.candidates import CANDIDATES
@@ -45,13 +45,13 @@ def annotations(parses: Iterable[Parse]) -> Iterator[Annotated]:
 
 
 def boundary_instances(
-    gold: Iterable[Annotated], recipe: Recipe
+    gold: Iterable[Annotated], recipe: Recipe, idle: Container[str] = ()
 ) -> tuple[list[Frame], list[str], bool]:
     """Return the recipe's candidates, their labels, and whether its limit left some out."""
     frames: list[Frame] = []
     labels: list[str] = []
     for item in gold:
-        nodes = CANDIDATES[recipe.candidates](item.frame)
+        nodes = CANDIDATES[recipe.candidates](item.frame, idle)
         room = recipe.max_candidates - len(labels) if recipe.max_candidates else len(nodes)
         frames.append(item.frame.over(nodes[:room]))
         labels += [YES if node in item.frame.candidates else NO for node in nodes[:room]]

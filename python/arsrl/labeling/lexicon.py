@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 from arsrl.arabic.known_lemmas import KnownLemmas
@@ -15,6 +16,8 @@ _USUAL = 0.2
 """The share of a verb's uses that must fill a role for it to be that verb's subject."""
 _FEWEST_USES = 5
 """A rarer verb takes the subject that most verbs have."""
+_IDLE = 2_000
+"""A tag is idle if fewer than one in so many of its words are arguments."""
 ANY = ""
 """Stands for every lemma."""
 
@@ -24,6 +27,14 @@ def _ranked(pairs: Iterable[tuple[_Key, str]]) -> dict[_Key, list[str]]:
     for key, value in pairs:
         counts[key][value] += 1
     return {key: [value for value, _ in seen.most_common()] for key, seen in counts.items()}
+
+
+def idle_tags(gold: Sequence[Annotated]) -> frozenset[str]:
+    """Return the tags of common words that are hardly ever an argument alone, as `CC` is."""
+    frames = [item.frame for item in gold]
+    words = Counter(chain.from_iterable(parse.tags for parse in {frame.parse for frame in frames}))
+    arguments = Counter(frame.parse.labels[node] for frame in frames for node in frame.candidates)
+    return frozenset(tag for tag, count in words.items() if count > _IDLE * (1 + arguments[tag]))
 
 
 def _voiced(frame: Frame, lemma: str | None) -> str:
@@ -43,6 +54,7 @@ class PredicateLexicon:
     """`KnownLemmas.spellings`. A model of format 1 has none."""
     has_event_nouns: bool = False
     """Whether the corpus marked nouns that stand under their verbs' lemmas."""
+    idle_tags: frozenset[str] = frozenset()
 
     @classmethod
     def count(cls, gold: Sequence[Annotated]) -> "PredicateLexicon":
@@ -73,6 +85,7 @@ class PredicateLexicon:
             {key: min(roles) for key, roles in usual.items() if roles},
             dict(frames[0].parse.known_lemmas.spellings),
             any(p.kind == "noun" for frame in frames for p in frame.parse.sentence.propositions),
+            idle_tags(gold),
         )
 
     def known_lemmas(self) -> KnownLemmas:

@@ -30,7 +30,8 @@ from arsrl.sentence import Argument, Numbering, Proposition, Sentence, Token, Vo
 if TYPE_CHECKING:
     from arsrl.labeling.outlining import Outliner
 
-_BATCH_TOKENS = 8_000
+_BATCH_TOKENS = 16_000
+"""A network, whose vectors take more room, gets half as many."""
 _LONG_SENTENCE = 200
 """Tokens. A longer one has both more predicates and more candidates for each, so it weighs more."""
 
@@ -97,7 +98,8 @@ class System:
         With `own_tags`, the sentences come from the model's own tagger.
         """
         reads = () if own_tags else self.recipe.reads
-        groups = batches(self.profile.checked(sentences, reads), _BATCH_TOKENS, _weight)
+        size = _BATCH_TOKENS // 2 if self.recipe.network else _BATCH_TOKENS
+        groups = batches(self.profile.checked(sentences, reads), size, _weight)
 
         def labelled(batch: list[Sentence], threads: int | None) -> list[Sentence]:
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
@@ -195,10 +197,13 @@ class System:
         if self.recipe.senses:
             choose_senses(self.senses, frames, self.lexicon, threads)
 
+    def with_candidates(self, frame: Frame) -> Frame:
+        return frame.over(CANDIDATES[self.recipe.candidates](frame, self.lexicon.idle_tags))
+
     def arguments(self, frames: Sequence[Frame], threads: int | None) -> tuple[list[Frame], Scores]:
         """Return frames over the nodes that are arguments, and those nodes' boundary scores."""
         assert isinstance(self.boundary, Classifier), "a network's arguments come from `locate`"
-        frames = [frame.over(CANDIDATES[self.recipe.candidates](frame)) for frame in frames]
+        frames = list(map(self.with_candidates, frames))
         chosen, margins = [], []
         for frame, scores in by_frame(frames, self.boundary.margins(frames, threads).tolist()):
             _, kept = select_nodes(frame, scores, self.recipe.threshold)

@@ -109,7 +109,7 @@ def _train_roles(
     *,
     quiet: bool,
 ) -> System:
-    frames, labels, cut = boundary_instances(gold, recipe)
+    frames, labels, cut = boundary_instances(gold, recipe, lexicon.idle_tags)
     if cut and not quiet:
         warn_of_cut(recipe, len(frames), len(gold))
     check_boundaries(labels)
