@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from arsrl.aliases import Progress
 from arsrl.batching import promptly
+from arsrl.collecting import rarely
 from arsrl.corpus import role_names
 from arsrl.errors import InputError, OptionError
 from arsrl.files import StrPath, binary_output
@@ -279,6 +280,7 @@ def _check_sentences(sentences: object) -> None:
         )
 
 
+@rarely()
 def train(
     sentences: Iterable[Sentence],
     recipe: Recipe | StrPath | None = None,

@@ -10,6 +10,7 @@ import numpy as np
 from arsrl.arabic.known_lemmas import KnownLemmas
 from arsrl.arabic.tags import family
 from arsrl.batching import batches, in_lanes
+from arsrl.collecting import rarely
 from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
@@ -101,6 +102,7 @@ class System:
         size = _BATCH_TOKENS // 2 if self.recipe.network else _BATCH_TOKENS
         groups = batches(self.profile.checked(sentences, reads), size, _weight)
 
+        @rarely()
         def labelled(batch: list[Sentence], threads: int | None) -> list[Sentence]:
             sought = [find or sentence.predicates == "unmarked" for sentence in batch]
             return list(

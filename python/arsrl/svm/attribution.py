@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arsrl import _core
-from arsrl._core import Examples
+from arsrl._core import Examples, Strings
 from arsrl.svm.kernels import Part, Polynomial, TreeKernel
 from arsrl.svm.machine import Machine
 
@@ -34,14 +34,22 @@ def feature_shares(
     What a support vector adds beyond its value with no feature in common is split evenly among the
     features that it does share. For binary features those are the Shapley values.
     """
-    own = dict.fromkeys(example.features(part.column, 0), 0.0)
-    for row in np.flatnonzero(shares).tolist():
-        if common := own.keys() & machine.support.features(part.column, row):
-            base = (part.offset / (part.scale * len(common) + part.offset)) ** part.degree
-            each = float(shares[row]) * (1 - base) / len(common)
-            for name in common:
-                own[name] += each
-    return {name.decode(): share for name, share in own.items()}
+    names = [name.decode() for name in example.features(part.column, 0)]
+    if not names:
+        return {}
+    counting = Polynomial(part.column, degree=1, offset=0.0, normalize=False)
+    probes = Examples.beside([_each_alone(names)] * (part.column + 1))
+    has = _core.gram(probes, machine.support, [counting])
+    common = has.sum(axis=0).clip(min=1)
+    base = (part.offset / (part.scale * common + part.offset)) ** part.degree
+    return dict(zip(names, (has @ (shares * (1 - base) / common)).tolist(), strict=True))
+
+
+def _each_alone(features: list[str]) -> Examples:
+    """Return an example for each `name=value`, which has only that feature."""
+    names, _, values = zip(*(feature.partition("=") for feature in features), strict=True)
+    columns = [[Strings(values).where(row, None)] for row in np.eye(len(values), dtype=bool)]
+    return Examples.from_templates(names, columns)
 
 
 class _Node(NamedTuple):
