@@ -51,6 +51,12 @@ def frame_of(text, predicate, *spans):
     return Frame(parse, predicate, None, [parse.highest[span] for span in spans])
 
 
+def test_a_token_whose_tag_is_also_a_phrases_label_has_that_phrases_kind():
+    tokens = (Token("he", "PP"), Token("left", "VBD"))
+    parse = Parse(Sentence(tokens, Constituent("TOP", 0, 2, (0, 1)), language="en"))
+    assert parse.kinds == ["TOP", "PP:he", "VBD"]
+
+
 def values_of(name, frame):
     return TEMPLATES[name](Batch([frame])).tolist()
 

@@ -147,6 +147,19 @@ def test_a_dropped_subject_is_implicit_and_unscored(labeler):
     assert [(a.role, a.spans) for a in overt] == [("ARG0", ((1, 2),)), ("ARG1", ((2, 3),))]
 
 
+@pytest.mark.filterwarnings("ignore:.*UNRELIABLE")
+@pytest.mark.parametrize("given", [Proposition(1, kind="noun"), Proposition(7)])
+def test_the_inputs_propositions_do_not_sway_found_ones(labeler, given):
+    sentence = brackets.parse("(S (VP (PV+PVSUFF_SUBJ:3MS أصبح) (VP (IV3MS+IV يعمل))))")
+    no_arguments = replace(labeler.system, recipe=replace(labeler.recipe, threshold=99.0))
+    plain, marked = (
+        next(no_arguments.label([replace(sentence, propositions=own)], find=True)).propositions
+        for own in ((), (given,))
+    )
+    assert marked == plain
+    assert (plain[0].predicate, plain[0].arguments) == (0, ())
+
+
 def test_a_verb_whose_subject_is_a_clause_drops_none(labeler):
     uses = [p for s in labeler.label(TRAIN + TEST) for p in s.propositions if p.lemma == ">amokan"]
     assert uses

@@ -75,6 +75,23 @@ def test_a_caller_who_keeps_the_turn_stops_no_lane(monkeypatch):
     assert list(results) == [1]
 
 
+def test_a_thread_waits_in_vain_only_once():
+    waits = []
+
+    class Taken:
+        def acquire(self, timeout):
+            waits.append(timeout)
+            return False
+
+    def work():
+        for _ in range(3):
+            with turns.aside():
+                pass
+
+    turns.Turn(Taken()).run(work)
+    assert len(waits) == 1
+
+
 def test_a_lanes_error_reaches_the_caller_and_frees_the_turn(monkeypatch):
     monkeypatch.setattr(turns, "_PATIENCE", 30)
 
@@ -96,12 +113,12 @@ def test_two_jobs_share_the_threads_and_report_in_order_to_the_callers_thread():
             work.progress(name, 0.5)
             both.wait()
             work.progress(name, 1.0)
-            return work.threads
+            return work.threads, work.cache_mb
 
         return run
 
-    work = Work(5, progress=lambda *report: reports.append((*report, threading.get_ident())))
-    assert work.both(job("a"), job("b")) == (3, 2)
+    work = Work(5, 50, progress=lambda *report: reports.append((*report, threading.get_ident())))
+    assert work.both(job("a"), job("b")) == ((3, 25), (2, 25))
     assert reports == [(name, done, threading.get_ident()) for name in "ab" for done in (0.5, 1)]
 
 

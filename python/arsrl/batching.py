@@ -57,7 +57,8 @@ def in_lanes(
 
     One's Python then runs beside another's native code, each with half of the threads. A batch
     that has no other to run beside gets them all. `benchmarks/models.py` shows the gain.
-    `in_turns` suits work that is mostly Python, and makes its long native calls `aside`.
+    `in_turns` suits work that is mostly Python, and makes its long native calls `aside`. It has
+    three under way.
 
     >>> list(in_lanes(lambda batch, threads: batch[::-1], batches("abcde", 2), 2))
     ['b', 'a', 'd', 'c', 'e']

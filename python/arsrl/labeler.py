@@ -64,8 +64,9 @@ class Labeler:
         Predicates come from the input, unless it marks none or `find_predicates` is set. A model
         that `reads_text` first adds the tags and trees that are missing.
 
-        Results come a batch at a time. With `live`, a batch also ends where the input pauses. For
-        that, another thread draws the input, which some sources, such as SQLite, do not allow.
+        Results come a batch at a time, and a few batches are read ahead. With `live`, all that was
+        read is finished where the input pauses. For that, another thread draws the input, which
+        some sources, such as SQLite, do not allow.
         """
         _check_sentences(sentences)
 

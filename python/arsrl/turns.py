@@ -1,8 +1,8 @@
 """Threads that take turns at Python, and run together only in the core.
 
 The interpreter's own lock changes hands at almost every numpy call. That costs two threads which
-both label a sixth of their time; see `benchmarks/release.py`. Turns are only a courtesy: a thread
-that waits long goes on without one, so an idle or a forgotten holder stops nobody.
+label a tenth of their time; see `benchmarks/release.py`. Turns are only a courtesy: a thread
+that has waited long goes on without any, so an idle or a forgotten holder stops nobody.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,6 +25,8 @@ class Turn:
 
     def take(self) -> None:
         self._held = self._lock is not None and self._lock.acquire(timeout=_PATIENCE)
+        if not self._held:
+            self._lock = None
 
     def give(self) -> None:
         if self._lock and self._held:

@@ -113,7 +113,7 @@ class Parse:
     def _kinds(self) -> list[str]:
         kinds, tags = self.labels.copy(), self.tags
         for node, label in enumerate(self.labels):
-            if label in _DETAILED and self.children[node]:
+            if label in _DETAILED:
                 head = self.heads[node]
                 if label != "NP":
                     kinds[node] = f"{label}:{self.words[head] or tags[head]}"

@@ -1,30 +1,30 @@
 """The dropped subject of an Arabic verb."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from arsrl.arabic.verb_groups import Clauses
 from arsrl.features.frame import Frame
 from arsrl.labeling.lexicon import PredicateLexicon
 from arsrl.labeling.roles import group_of
-from arsrl.sentence import Argument, Morphology
+from arsrl.sentence import Argument, Morphology, Proposition
 
 _NOT_SUBJECTS = ("PP", "SBAR", "S", "VP", "WHPP", "WHADVP", "ADVP")
 
 
 def dropped_subject(
-    frame: Frame, roles: Mapping[int, str], lexicon: PredicateLexicon
+    frame: Frame, roles: Mapping[int, str], heads: Sequence[Proposition], lexicon: PredicateLexicon
 ) -> Argument | None:
     """Return the subject that only the verb's inflection shows, if no words stand for it.
 
-    `roles` are those of the nodes that were found to be arguments.
+    `roles` are those of the nodes that were found to be arguments. `heads` are the sentence's
+    predicates, as the labeler has them.
     """
     parse = frame.parse
     verb = parse.morphology[frame.predicate]
     if not (parse.is_arabic and verb.person and frame.kind == "verb"):
         return None
-    sentence = parse.sentence
     # An auxiliary's subject is its main verb's.
-    if not roles and Clauses(sentence.tokens, sentence.propositions).only_helps(frame.predicate):
+    if not roles and Clauses(parse.sentence.tokens, heads).only_helps(frame.predicate):
         return None
     # A verb whose subject is a clause, such as "it is possible that", is always masculine singular.
     has_clause = any(parse.labels[node] == "SBAR" for node in roles)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -116,9 +117,11 @@ class System:
     ) -> Iterator[Sentence]:
         batch, parses, heads, frames, margins = located
         propositions: dict[Parse | None, list[Proposition]] = {parse: [] for parse in parses}
-        pieces = self.pieces(frames, margins, threads)
-        for head, frame, own in zip(heads, frames, pieces, strict=True):
-            propositions[frame.parse].append(self._proposition(head, frame, own))
+        rows = zip(heads, frames, self.pieces(frames, margins, threads), strict=True)
+        for parse, group in groupby(rows, lambda row: row[1].parse):
+            own = list(group)
+            predicates = [head for head, _, _ in own]
+            propositions[parse] = [self._proposition(*row, predicates) for row in own]
         for sentence, parse, seek in zip(batch, parses, sought, strict=True):
             found = described_in(sentence, propositions[parse])
             yield replace(
@@ -248,14 +251,16 @@ class System:
         best = {p.role: p for p in sorted(likely, key=lambda p: p.probability or p.score)}
         return [p for p in likely if best[p.role] is p or group_of(p.role) != "AX"]
 
-    def _proposition(self, head: Proposition, frame: Frame, pieces: list[Piece]) -> Proposition:
+    def _proposition(
+        self, head: Proposition, frame: Frame, pieces: list[Piece], heads: Sequence[Proposition]
+    ) -> Proposition:
         kept = self.kept(pieces)
         arguments = joined(frame.parse, kept)
         # A doubtful argument may yet be the subject, but only of a verb in the third person.
         is_third = frame.parse.morphology[frame.predicate].person == "3"
         roles = {piece.node: piece.role for piece in (pieces if is_third else kept)}
         if self.recipe.implicit_subjects and (
-            subject := dropped_subject(frame, roles, self.lexicon)
+            subject := dropped_subject(frame, roles, heads, self.lexicon)
         ):
             arguments.append(subject)
         voice: Voice = "passive" if frame.is_passive else "active"

@@ -29,9 +29,10 @@ class Work:
         return replace(self, progress=lambda step, done: self.progress(f"{outer}: {step}", done))
 
     def both(self, first: Callable[["Work"], A], second: Callable[["Work"], B]) -> tuple[A, B]:
-        """Do two jobs at once, each on half of the threads, so that Python runs beside the core.
+        """Do two jobs at once, each with half of the threads and the cache.
 
-        Progress is reported in the caller's thread, and the second's only once the first is done.
+        Python then runs beside the core. Progress is reported in the caller's thread, and the
+        second's only once the first is done.
         """
         threads = self.threads or cores()
         if threads == 1:
@@ -44,11 +45,12 @@ class Work:
                 raise CancelledError
             reports.put((step, done))
 
+        half = replace(self, cache_mb=self.cache_mb / 2)
         with ThreadPoolExecutor(1) as pool:
-            other = pool.submit(second, replace(self, threads=threads // 2, progress=report))
+            other = pool.submit(second, replace(half, threads=threads // 2, progress=report))
             other.add_done_callback(lambda _: reports.put(None))
             try:
-                result = first(replace(self, threads=threads - threads // 2))
+                result = first(replace(half, threads=threads - threads // 2))
                 for step, done in iter(reports.get, None):
                     self.progress(step, done)
                 return result, other.result()
