@@ -23,6 +23,7 @@ R = TypeVar("R")
 
 PAUSE_SECONDS = 0.1
 """The input has paused once the work has waited this long for it, in all."""
+_LANES = 2
 _READ_AHEAD = 1024
 """Items. They fill the largest batch, so that a fast pipe is never waited for."""
 
@@ -80,8 +81,8 @@ def in_lanes(
         while held:
             yield from work(held.pop(), threads)
 
-    lanes = 2 + in_turns  # With a third, some batch is nearly always ready for the turn.
-    pool, count = ThreadPoolExecutor(lanes), 0
+    # In turns, the waiting batch gets a lane too, so that one is nearly always ready.
+    pool, count = ThreadPoolExecutor(_LANES + in_turns), 0
     try:
         for batch in _noting_errors(groups, errors):
             count += len(batch)
@@ -91,7 +92,7 @@ def in_lanes(
                 held.clear()
             if not half or (feed and feed.pauses_after(count)):
                 yield from rest()
-            elif len(running) > lanes:
+            elif len(running) > _LANES:
                 yield from oldest()
         yield from rest()
         if errors:

@@ -32,8 +32,8 @@ from arsrl.sentence import Argument, Numbering, Proposition, Sentence, Token, Vo
 if TYPE_CHECKING:
     from arsrl.labeling.outlining import Outliner
 
-_BATCH_TOKENS = 16_000
-"""A network, whose vectors take more room, gets half as many."""
+_BATCH_TOKENS = 10_000
+"""With a network's vectors, or with every node a candidate, half as many take that room."""
 _LONG_SENTENCE = 200
 """Tokens. A longer one has both more predicates and more candidates for each, so it weighs more."""
 
@@ -100,7 +100,8 @@ class System:
         With `own_tags`, the sentences come from the model's own tagger.
         """
         reads = () if own_tags else self.recipe.reads
-        size = _BATCH_TOKENS // 2 if self.recipe.network else _BATCH_TOKENS
+        is_light = self.recipe.candidates == "pruned" and not self.recipe.network
+        size = _BATCH_TOKENS if is_light else _BATCH_TOKENS // 2
         groups = batches(self.profile.checked(sentences, reads), size, _weight)
 
         @rarely()
@@ -110,7 +111,7 @@ class System:
                 self._labelled(self.locate(batch, sought, threads, own_tags), sought, threads)
             )
 
-        return in_lanes(labelled, groups, threads, in_turns=not self.recipe.network)
+        return in_lanes(labelled, groups, threads, in_turns=is_light)
 
     def _labelled(
         self, located: Located, sought: Sequence[bool], threads: int | None
