@@ -40,6 +40,7 @@ def under(kernel: str) -> dict[str, Any]:
 
 CHANGES = {
     "no tree kernel": under("poly2"),
+    "a tree for boundaries too": under("poly2+0.2*wordless"),
     "partial trees": under("poly2+0.2*ptk(wordless)"),
     "trees with lemmas": under("poly2+0.2*lemmas"),
     "a tree times the features": under("poly2+0.2*poly1*wordless"),
