@@ -32,6 +32,7 @@ pub struct FlatTree<'py> {
 }
 
 /// As the bytes of 64-bit numbers, which Python joins and frees without a look at each.
+#[expect(clippy::owned_cow, reason = "`into_py_with` sets the type")]
 fn packed<'py>(numbers: Cow<'_, Vec<usize>>, py: Python<'py>) -> PyResult<Object<'py>> {
     let bytes: Vec<_> = numbers.iter().flat_map(|&n| (n as i64).to_ne_bytes()).collect();
     Ok(PyBytes::new(py, &bytes).into_any())
