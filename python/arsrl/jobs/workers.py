@@ -12,7 +12,14 @@ import uuid
 import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -88,7 +95,7 @@ class Workers:
             while True:
                 room = 0 if failures else _JOBS_A_WORKER * pool.size() - len(running)
                 for position, task in _drawn(numbered, max(room, 0), failures):
-                    running.add(pool.executor.submit(_work, pool.parcel, ticket, position, task))
+                    running.add(pool.submit(_work, pool.parcel, ticket, position, task))
                 if not running:
                     break
                 ended, running = wait(running, return_when=FIRST_COMPLETED)
@@ -117,7 +124,7 @@ class _Ticket(NamedTuple):
 
 
 class _Pool(NamedTuple):
-    executor: Executor
+    submit: Callable[..., Future[Outcome]]
     parcel: Any
     """Reaches a worker as the pickle of what all jobs share, or as its path."""
     size: Callable[[], int]
@@ -154,7 +161,13 @@ def _processes(data: bytes, count: int) -> Iterator[_Pool]:
         with writing_to(parcel):
             parcel.write_bytes(data)
         try:
-            yield _Pool(executor, parcel, lambda: count)
+            # A signal inside loky's `submit` can hang it, and signals reach only the main thread.
+            with ThreadPoolExecutor(1) as other:
+
+                def submit(*job: Any) -> Any:
+                    return other.submit(executor.submit, *job).result()
+
+                yield _Pool(submit, parcel, lambda: count)
         except BrokenProcessPool:
             cause = "a worker was killed, perhaps for lack of memory: try fewer --jobs."
             raise JobError(f"{cause}\n{_RESUME}") from None
@@ -195,7 +208,7 @@ def _cluster(data: bytes, address: str) -> Iterator[_Pool]:
                 # Scattered data dies with its workers. A task stays with the scheduler.
                 parcel = client.submit(bytes, data, pure=False)
                 executor = client.get_executor(pure=False)
-                yield _Pool(executor, parcel, lambda: max(1, len(client.nthreads())))
+                yield _Pool(executor.submit, parcel, lambda: max(1, len(client.nthreads())))
         except distributed.KilledWorker:
             cause = "one job killed several workers, perhaps for lack of memory."
             raise JobError(f"{cause}\n{_RESUME}") from None
