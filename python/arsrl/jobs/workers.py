@@ -12,19 +12,13 @@ import uuid
 import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    CancelledError,
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
+from queue import SimpleQueue
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -89,23 +83,50 @@ class Workers:
         ticket = _Ticket(job, uuid.uuid4().hex, __version__, threads if address is None else None)
         # No job starts after an expected failure, but those under way end and are kept.
         failures: list[Exception] = []
-        running: set[Future[Outcome]] = set()
+        running = 0
         opened = _processes(data, len(first)) if address is None else _cluster(data, address)
-        with opened as pool:
+        with opened as pool, _queues(pool.executor) as (handed, ended):
             while True:
-                room = 0 if failures else _JOBS_A_WORKER * pool.size() - len(running)
+                room = 0 if failures else _JOBS_A_WORKER * pool.size() - running
                 for position, task in _drawn(numbered, max(room, 0), failures):
-                    running.add(pool.submit(_work, pool.parcel, ticket, position, task))
+                    handed.put((_work, pool.parcel, ticket, position, task))
+                    running += 1
                 if not running:
                     break
-                ended, running = wait(running, return_when=FIRST_COMPLETED)
-                for future in ended:
-                    try:
-                        yield future.result()
-                    except ArsrlError as error:
-                        failures.append(error)
+                running -= 1
+                try:
+                    yield ended.get().result()
+                except ArsrlError as error:
+                    failures.append(error)
         if failures:
             raise failures[0]
+
+
+@contextmanager
+def _queues(executor: Executor) -> Iterator[tuple[SimpleQueue[Any], SimpleQueue[Future[Outcome]]]]:
+    """Give a queue for jobs, and one of the futures that have ended.
+
+    A signal that met the caller's thread inside the executor, or with the lock of a running future,
+    could hang it for good. So another thread does that work. A signal can't harm these queues.
+    """
+    handed, ended = SimpleQueue[Any](), SimpleQueue[Future[Outcome]]()
+
+    def hand_on() -> None:
+        for job in iter(handed.get, None):
+            try:
+                future = executor.submit(*job)
+            except Exception as error:
+                future = Future()
+                future.set_exception(error)
+            future.add_done_callback(ended.put)
+
+    thread = threading.Thread(target=hand_on, daemon=True)
+    thread.start()
+    try:
+        yield handed, ended
+    finally:
+        handed.put(None)
+        thread.join()
 
 
 def _drawn(tasks: Iterator[Any], count: int, failures: list[Exception]) -> Iterator[Any]:
@@ -124,7 +145,7 @@ class _Ticket(NamedTuple):
 
 
 class _Pool(NamedTuple):
-    submit: Callable[..., Future[Outcome]]
+    executor: Executor
     parcel: Any
     """Reaches a worker as the pickle of what all jobs share, or as its path."""
     size: Callable[[], int]
@@ -161,13 +182,7 @@ def _processes(data: bytes, count: int) -> Iterator[_Pool]:
         with writing_to(parcel):
             parcel.write_bytes(data)
         try:
-            # A signal inside loky's `submit` can hang it, and signals reach only the main thread.
-            with ThreadPoolExecutor(1) as other:
-
-                def submit(*job: Any) -> Any:
-                    return other.submit(executor.submit, *job).result()
-
-                yield _Pool(submit, parcel, lambda: count)
+            yield _Pool(executor, parcel, lambda: count)
         except BrokenProcessPool:
             cause = "a worker was killed, perhaps for lack of memory: try fewer --jobs."
             raise JobError(f"{cause}\n{_RESUME}") from None
@@ -208,7 +223,7 @@ def _cluster(data: bytes, address: str) -> Iterator[_Pool]:
                 # Scattered data dies with its workers. A task stays with the scheduler.
                 parcel = client.submit(bytes, data, pure=False)
                 executor = client.get_executor(pure=False)
-                yield _Pool(executor.submit, parcel, lambda: max(1, len(client.nthreads())))
+                yield _Pool(executor, parcel, lambda: max(1, len(client.nthreads())))
         except distributed.KilledWorker:
             cause = "one job killed several workers, perhaps for lack of memory."
             raise JobError(f"{cause}\n{_RESUME}") from None
