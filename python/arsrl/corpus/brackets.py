@@ -164,7 +164,7 @@ def format_tree(sentence: Sentence) -> str:
 
 
 def _print(phrase: Constituent, leaves: list[str], parts: list[str]) -> None:
-    parts.append(f" ({full_label(phrase) if phrase.functions else phrase.label}")
+    parts.append(" (" + full_label(phrase))
     for child in phrase.children:
         if isinstance(child, int):
             parts.append(leaves[child])

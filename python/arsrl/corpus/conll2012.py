@@ -52,7 +52,7 @@ def _blocks(source: Source) -> Iterator[Block]:
             after_blank = True
             continue
         index = row[_NUMBER] if len(row) > _NUMBER else None
-        if (index == "0" or (after_blank and index != _NUMBERS[len(block.rows)])) and block.rows:
+        if block.rows and (index == "0" or (after_blank and index != _NUMBERS[len(block.rows)])):
             yield block
             block = Block(source)
         block.add(number, line, row)

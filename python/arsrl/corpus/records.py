@@ -1,7 +1,8 @@
 """The keys of a JSONL line, in the order of writing. msgspec checks a line against them.
 
 A key has the name of its field in `arsrl.sentence`. To save one more field, add its line here, with
-a default: `carried` does the rest, unless the key and the field differ in shape.
+a default: `carried` does the rest, unless the key and the field differ in shape. For speed,
+`jsonl` writes tokens and arguments field by field, so a new one of theirs goes there too.
 
 This is a saved format: every release opens the files of all earlier ones. Adding a key needs no
 new version, since readers make no use of keys that they do not know. Changing a key's meaning does.

@@ -12,6 +12,7 @@ from arsrl.features.candidates import CANDIDATES
 from arsrl.features.frame import Frame
 from arsrl.labeling.classifier import Classifier, Scores, by_frame
 from arsrl.labeling.gold import Annotated, annotations, boundary_instances, role_instances
+from arsrl.labeling.lexicon import idle_tags
 from arsrl.labeling.overlap import select_nodes
 from arsrl.labeling.recipe import Recipe, Stage
 from arsrl.labeling.roles import group_of, in_group
@@ -110,11 +111,12 @@ def _timed(
 
 def run_boundary(split: Split, recipe: Recipe, threads: int) -> BoundaryRun:
     """Train a recipe's boundary classifier, and find the arguments of the development corpus."""
-    frames, labels, cut = boundary_instances(split.train, recipe)
+    idle = idle_tags(split.train)
+    frames, labels, cut = boundary_instances(split.train, recipe, idle)
     if cut:
         warn_of_cut(recipe, len(frames), len(split.train))
     check_boundaries(labels)
-    dev = [item.frame.over(CANDIDATES[recipe.candidates](item.frame)) for item in split.dev]
+    dev = [item.frame.over(CANDIDATES[recipe.candidates](item.frame, idle)) for item in split.dev]
     _, margins, cost = _timed(
         recipe.boundary_stage,
         frames,

@@ -39,4 +39,7 @@ def pruned(frame: Frame, idle: Container[str] = ()) -> list[int]:
     return sorted(nodes)
 
 
-CANDIDATES: dict[str, Callable[..., list[int]]] = {"all": every_node, "pruned": pruned}
+CANDIDATES: dict[str, Callable[[Frame, Container[str]], list[int]]] = {
+    "all": every_node,
+    "pruned": pruned,
+}
