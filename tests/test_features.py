@@ -62,7 +62,7 @@ def values_of(name, frame):
 
 
 def tree_of(frame, name, row=0):
-    return slow.parse(trees([frame], TREES[name]).tree(0, row))
+    return slow.parse(trees([frame], TREES[name])().tree(0, row))
 
 
 def test_table_1_on_the_papers_sentence():
@@ -146,7 +146,7 @@ def test_argument_trees_are_the_parse_cut_down_to_two_sets_of_words():
         for proposition in sentence.propositions:
             frame = Frame(parse, proposition.predicate, None)
             frame.candidates = every_node(frame)
-            made = trees([frame], TREES["ast"])
+            made = trees([frame], TREES["ast"])()
             for row, node in enumerate(frame.candidates):
                 expected = cut(parse, 0, {frame.predicate, *range(*parse.span(node))})
                 while len(expected[1]) == 1:
@@ -220,7 +220,7 @@ def test_every_derived_form_shows_its_root(lemma, form):
 def test_brackets_and_markers_in_words_cannot_break_an_example_file():
     tree = Constituent("TOP", 0, 2, (0, 1))
     parse = Parse(Sentence((Token("a", "VB"), Token(":-) (x", "|ET|")), tree, language="en"))
-    assert trees([Frame(parse, 0, None, [2])], TREES["ast"]).tree(0, 0) == (
+    assert trees([Frame(parse, 0, None, [2])], TREES["ast"])().tree(0, 0) == (
         "(TOP (VB (a))(¦ET¦ (:--RRB-_-LRB-x)))"
     )
 

@@ -41,7 +41,7 @@ def template_values(name):
 
 
 def tree_texts(name):
-    examples = trees(list(frames("pruned")), TREES[name])
+    examples = trees(list(frames("pruned")), TREES[name])()
     return [examples.tree(0, row) for row in range(len(examples))]
 
 

@@ -1,6 +1,6 @@
 """Frames to examples, in the columns that a kernel reads."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from arsrl._core import Examples
@@ -14,6 +14,9 @@ from arsrl.features.vectors import vectors
 
 BATCH = 16_384
 """Examples made at a time, which bounds the memory that their strings take."""
+
+Pending = Callable[[], Examples]
+"""Examples whose Python work is done. Calling it does the rest, in the core."""
 
 
 class Extractor:
@@ -33,14 +36,14 @@ class Extractor:
         reads |= read_by(self.features.templates) if columns["features"] else set()
         return reads | {"word"} if columns["dense"] else reads
 
-    def _batch(self, frames: Sequence[Frame], recall: Recall) -> Examples:
+    def _batch(self, frames: Sequence[Frame], recall: Recall) -> Pending:
         columns = self.kernel.columns
         sets = [trees(frames, TREES[name]) for name in columns["trees"]]
-        sets += [self.features.examples(frames, recall) for _ in columns["features"]]
+        sets += [self.features.column(frames, recall) for _ in columns["features"]]
         sets += [vectors(frames, name) for name in columns["dense"]]
-        return sets[0] if len(sets) == 1 else Examples.beside(sets)
+        return sets[0] if len(sets) == 1 else lambda: Examples.beside([make() for make in sets])
 
-    def batches(self, frames: Iterable[Frame], recall: Recall = nothing) -> Iterator[Examples]:
+    def batches(self, frames: Iterable[Frame], recall: Recall = nothing) -> Iterator[Pending]:
         """Yield the examples of each frame's candidates, in order."""
         batch: list[Frame] = []
         size = 0
@@ -56,5 +59,5 @@ class Extractor:
     def examples(
         self, frames: Iterable[Frame], recall: Recall = nothing, threads: int | None = None
     ) -> Examples:
-        sets = list(self.batches(frames, recall))
+        sets = [make() for make in self.batches(frames, recall)]
         return sets[0] if len(sets) == 1 else Examples.concatenate(sets, threads=threads)

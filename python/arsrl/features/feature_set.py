@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from arsrl._core import Examples, Strings
 from arsrl.errors import OptionError, unknown
@@ -14,7 +14,6 @@ from arsrl.features import (  # noqa: F401  (they fill the table)
 from arsrl.features.batch import Batch
 from arsrl.features.frame import Frame
 from arsrl.features.templates import TEMPLATES
-from arsrl.turns import aside
 
 _USUAL = "usual:"
 _JOINT = " "
@@ -65,7 +64,8 @@ class FeatureSet:
             self._times[joined] = int(times or 1)
         self.remembered = [name for name in self._times if name.startswith(_USUAL)]
 
-    def examples(self, frames: Sequence[Frame], recall: Recall) -> Examples:
+    def column(self, frames: Sequence[Frame], recall: Recall) -> Callable[[], Examples]:
+        """Run the templates, and return the core's call that makes a column of their values."""
         parts = _parts_of(list(self._times), frames)
         parts |= {n: [recall(n, Strings.join(parts[n], _JOINT))] for n in self.remembered}
         copies = {
@@ -73,5 +73,4 @@ class FeatureSet:
             for name, times in self._times.items()
             for copy in range(times)
         }
-        with aside():
-            return Examples.from_templates(list(copies), list(copies.values()), _JOINT)
+        return partial(Examples.from_templates, list(copies), list(copies.values()), _JOINT)

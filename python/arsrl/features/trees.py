@@ -1,7 +1,7 @@
 """The trees that tree kernels compare."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,6 @@ from arsrl.features.frame import Frame
 from arsrl.features.parse import Parse
 from arsrl.sentence import Morphology
 from arsrl.svm.parses import Chains, Joined, Parsed
-from arsrl.turns import aside
 
 # As Figure 4 of the 2008 paper names and orders them.
 _FEATURES = {
@@ -81,8 +80,8 @@ def _words(parse: Parse, shape: Shape) -> list[Chains]:
     ]
 
 
-def trees(frames: Sequence[Frame], shape: Shape) -> Examples:
-    """Return one column with the tree of each candidate of each frame."""
+def trees(frames: Sequence[Frame], shape: Shape) -> Callable[[], Examples]:
+    """Return the core's call that makes a column of the candidates' trees."""
     parses = []
     for parse, group in groupby(frames, key=lambda frame: frame.parse):
         joined = [
@@ -90,7 +89,10 @@ def trees(frames: Sequence[Frame], shape: Shape) -> Examples:
             for f in group
         ]
         parses.append(Parsed(parse.labels, parse.parents, _words(parse, shape), joined))
-    with aside():
-        return Examples.from_parses(
-            parses, marked=shape.marked, depth=shape.depth, siblings=shape.siblings
-        )
+    return partial(
+        Examples.from_parses,
+        parses,
+        marked=shape.marked,
+        depth=shape.depth,
+        siblings=shape.siblings,
+    )

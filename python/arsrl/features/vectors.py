@@ -1,6 +1,7 @@
 """The dense vectors that kernels such as `poly3(NAME)` compare."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,13 +56,13 @@ def quantized(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     return whole.astype(np.float32)
 
 
-def vectors(frames: Sequence[Frame], name: str) -> Examples:
-    """Return one column with the vector of each candidate of each frame."""
+def vectors(frames: Sequence[Frame], name: str) -> Callable[[], Examples]:
+    """Return the core's call that makes a column of the candidates' vectors."""
     if not frames:
-        return Examples.from_dense(np.zeros((0, 0), np.float32))
+        return partial(Examples.from_dense, np.zeros((0, 0), np.float32))
     rows, count = VECTORS[name](frames), sum(len(frame.candidates) for frame in frames)
     if rows.ndim != 2 or len(rows) != count or not rows.size:
         raise InputError(f"the {name} vectors have shape {rows.shape}, for {count} candidates.")
     if not np.isfinite(rows).all():
         raise InputError(f"the {name} vectors hold NaN or infinity.")
-    return Examples.from_dense(quantized(rows))
+    return partial(Examples.from_dense, quantized(rows))

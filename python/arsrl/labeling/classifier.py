@@ -13,6 +13,7 @@ from arsrl.labeling.origins import origins_of
 from arsrl.labeling.recipe import Stage
 from arsrl.labeling.work import Work
 from arsrl.svm.machine import Machine
+from arsrl.turns import aside
 
 Scores = NDArray[np.float64]
 Rows = TypeVar("Rows", Scores, list[float])
@@ -61,8 +62,11 @@ class Classifier:
 
     def scores(self, frames: Iterable[Frame], threads: int | None) -> Scores:
         """Return decision values of shape (candidates, classes)."""
-        batches = self.stage.extractor.batches(frames, recalling(self.memory))
-        scores = np.concatenate([self.machine.decision_function(b, threads) for b in batches])
+        blocks = []
+        for make in self.stage.extractor.batches(frames, recalling(self.memory)):
+            with aside():
+                blocks.append(self.machine.decision_function(make(), threads))
+        scores = np.concatenate(blocks)
         return np.hstack([scores, -scores]) if len(self.classes) == 2 else scores
 
     def margins(self, frames: Iterable[Frame], threads: int | None) -> Scores:

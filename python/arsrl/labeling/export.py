@@ -50,7 +50,8 @@ def write_examples(
         message = "the features that need a trained model, usual: and roleset, are left out."
         warnings.warn(message, ArsrlWarning, stacklevel=2)
     start = 0
-    for examples in extractor.batches(frames):
+    for make in extractor.batches(frames):
+        examples = make()
         own = labels[start : start + len(examples)]
         text = examples.to_svmlight(["+1" if label == role else "-1" for label in own], hashed=True)
         if task == "roles" and extractor.kernel.columns["features"]:

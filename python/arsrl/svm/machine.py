@@ -12,7 +12,6 @@ from arsrl.aliases import Arrays
 from arsrl.errors import ModelError
 from arsrl.svm.kernels import Part
 from arsrl.svm.solving import PRECISE_TOLERANCE, TOLERANCE, Classes, Values, optimize
-from arsrl.turns import aside
 
 
 class Machine:
@@ -76,8 +75,7 @@ class Machine:
         self, examples: Examples, threads: int | None = None
     ) -> NDArray[np.float64]:
         """Return decision values of shape (examples, machines)."""
-        with aside():
-            return self._core.decide(examples, threads=threads)
+        return self._core.decide(examples, threads=threads)
 
     def to_arrays(self) -> Arrays:
         saved = self.support.to_arrays()
