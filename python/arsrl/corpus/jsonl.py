@@ -249,7 +249,10 @@ def format_line(sentence: Sentence) -> str:
     except UnicodeEncodeError as error:
         raise InputError(f"{error.object!r} is not valid Unicode. Check its encoding.") from None
     # JSON allows these in strings, but many tools would end the line at them.
-    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    for end in "\x85\u2028\u2029":
+        if end in line:
+            line = line.replace(end, f"\\u{ord(end):04x}")
+    return line
 
 
 def _sentence_record(sentence: Sentence) -> SentenceRecord:
