@@ -195,3 +195,12 @@ def test_convert_from_standard_input(cli):
 def test_an_empty_corpus_gets_a_plain_answer(cli, tmp_path):
     assert cli("check", tmp_path).stdout == "The corpus has no sentences.\n"
     assert cli("convert", "-", input="\n").stderr == "The corpus has no sentences.\n"
+    assert cli("label", tmp_path).stderr == "The corpus has no sentences.\n"
+
+
+@pytest.mark.parametrize("end", ["\x85", "\u2028", "\u2029"])
+def test_a_jsonl_line_holds_nothing_at_which_another_tool_would_end_it(tmp_path, end):
+    sentence = arsrl.Sentence((arsrl.Token("قال"),), text=f"قال{end}{end}")
+    arsrl.write([sentence], path := tmp_path / "out.jsonl")
+    assert len(path.read_text("utf-8").splitlines()) == 1
+    assert [own.text for own in arsrl.read(path)] == [sentence.text]

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arsrl.cli import options
+from arsrl.cli.inputs import noting_if_empty
 from arsrl.errors import OptionError
 
 
@@ -19,9 +20,6 @@ def command(
     ] = None,
 ) -> None:
     """Write a corpus in another format, and say what that format drops."""
-    from itertools import chain, islice
-
-    from arsrl.cli.reporting import say
     from arsrl.corpus import write
     from arsrl.corpus.writing import output_format
 
@@ -29,8 +27,5 @@ def command(
     if (format == "brat") != (output_dir is not None) or (output and output_dir):
         raise OptionError("--to brat writes to --output-dir, and every other format to --output.")
     output = output_dir or output
-    sentences = iter(reading.read(corpus, outputs=[output]).read_once())
-    first = list(islice(sentences, 1))
-    write(chain(first, sentences), output, format=format)
-    if not first:
-        say("The corpus has no sentences.")
+    sentences = reading.read(corpus, outputs=[output]).read_once()
+    write(noting_if_empty(sentences), output, format=format)

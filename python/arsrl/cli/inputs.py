@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from arsrl.cli.reporting import say
 from arsrl.errors import InputError, OptionError
 
 if TYPE_CHECKING:
@@ -104,3 +106,11 @@ def intact(lines: Iterable[str], sentences: Iterator["Sentence"]) -> Iterator["S
     from arsrl.corpus.raw_text import RawText
 
     return lines.intact(sentences) if isinstance(lines, RawText) else sentences
+
+
+def noting_if_empty(corpus: Iterable["Sentence"]) -> Iterator["Sentence"]:
+    """Read the first sentence at once, and say so if there is none."""
+    sentences = iter(corpus)
+    if not (first := list(islice(sentences, 1))):
+        say("The corpus has no sentences.")
+    return chain(first, sentences)

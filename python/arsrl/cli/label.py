@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arsrl.cli import job_options, model_options, options
-from arsrl.cli.inputs import intact
+from arsrl.cli.inputs import intact, noting_if_empty
 from arsrl.cli.progress import counted
 from arsrl.cli.reporting import say
 from arsrl.cli.text_options import TextOptions
@@ -135,8 +135,9 @@ def command(
         return
 
     if isinstance(given, Corpus):
+        sentences = noting_if_empty(given.read_once())
         labelled = labeler.label(
-            given.read_once(), find_predicates=find_predicates, threads=threads, live=given.is_live
+            sentences, find_predicates=find_predicates, threads=threads, live=given.is_live
         )
     elif isinstance(given, Documents):
         labelled = counts = labeler.label_documents(
